@@ -1,0 +1,131 @@
+// One stretch of a run in one process: from taking ownership until it ends or nothing more can be done.
+import type { Delta, Ending, EventBody } from '../protocol/events.ts';
+import { toProblem } from '../protocol/problem.ts';
+import type { Decision, Instruction } from '../protocol/request.ts';
+import { fold, type RunState, reduce } from '../protocol/state.ts';
+import { outOfTime, timeLeft } from './budget.ts';
+import type { Deliver } from './ports/project.ts';
+import type { Log } from './ports/store.ts';
+import type { World } from './ports/world.ts';
+import { Replay } from './replay.ts';
+import { park, Scheduler } from './scheduler.ts';
+
+export interface Surroundings {
+  log: Log;
+  world: World;
+  deliver: Deliver;
+  onDelta(delta: Delta): void;
+}
+
+const STOPS: Record<'pause' | 'cancel', Ending> = {
+  pause: {
+    status: 'paused',
+    error: {
+      code: 'interrupted',
+      message: 'The run was stopped.',
+      hint: 'Resume it; finished calls are not made again.',
+    },
+  },
+  cancel: {
+    status: 'cancelled',
+    error: {
+      code: 'cancelled',
+      message: 'The run was cancelled.',
+      hint: 'Start a new run when you need it.',
+    },
+  },
+};
+
+/** What `perform` resolves to when the work must not go on. */
+export const BLOCKED = Symbol('blocked');
+
+export class Execution {
+  readonly replay: Replay;
+  readonly scheduler = new Scheduler();
+  state: RunState;
+  private readonly aborter = new AbortController();
+  private readonly waiters = new Map<string, (decision: Decision) => void>();
+  private readonly obstacles: Ending[] = [];
+  private stopped: Ending | undefined;
+  private over = false;
+
+  constructor(readonly surroundings: Surroundings) {
+    this.state = fold(surroundings.log.events);
+    this.replay = new Replay(surroundings.log.events);
+  }
+
+  /** Runs the program to its end or to a standstill, and records which. */
+  async run(program: () => Promise<Ending>): Promise<void> {
+    const timer = setTimeout(() => this.stop(outOfTime(this.state)), timeLeft(this.state));
+    let ending: Ending | undefined;
+    void program()
+      .catch((error: unknown): Ending => ({ status: 'failed', error: toProblem(error) }))
+      .then((result) => {
+        ending = result;
+        this.over = true;
+      });
+    await this.scheduler.idle;
+    clearTimeout(timer);
+    this.over = true;
+    this.record({ type: 'run.stopped', ...(ending ?? this.standstill()) });
+    await this.surroundings.log.flush();
+  }
+
+  /** Acts on a person's word. It returns false when it came too late, and the sender must take over. */
+  follow(instruction: Instruction): boolean {
+    if (this.over) return false;
+    if (instruction.kind !== 'decide') {
+      this.stop(STOPS[instruction.kind]);
+    } else if (this.state.pending.some((request) => request.id === instruction.id)) {
+      this.record({ type: 'request.decided', id: instruction.id, decision: instruction.decision });
+      // Tracked, so that the run cannot be found idle before the waiter has gone on.
+      void this.scheduler.track(async () => this.waiters.get(instruction.id)?.(instruction.decision));
+    }
+    return true;
+  }
+
+  record(body: EventBody): void {
+    const event = this.surroundings.log.append(body);
+    this.state = reduce(this.state, event);
+    this.replay.add(event);
+  }
+
+  /** Does new work, unless the run is stopping. Work that a stop cuts short is parked for the next resume. */
+  async perform<T>(work: (signal: AbortSignal) => Promise<T | typeof BLOCKED>): Promise<T> {
+    const { signal } = this.aborter;
+    if (this.over || signal.aborted) return park();
+    const result = await this.scheduler
+      .track(() => work(signal))
+      .catch((error: unknown): typeof BLOCKED => {
+        if (signal.aborted) return BLOCKED;
+        throw error;
+      });
+    return result === BLOCKED ? park() : result;
+  }
+
+  /** Notes why a line of work cannot go on. The first such reason becomes the run's. */
+  block(reason: Ending): typeof BLOCKED {
+    this.obstacles.push(reason);
+    return BLOCKED;
+  }
+
+  decision(id: string): Promise<Decision> {
+    const made = this.replay.decisions.get(id);
+    return made ? Promise.resolve(made) : new Promise((resolve) => this.waiters.set(id, resolve));
+  }
+
+  private stop(reason: Ending): void {
+    if (this.stopped?.status !== 'cancelled') this.stopped = reason;
+    this.aborter.abort();
+  }
+
+  private standstill(): Ending {
+    const [request] = this.state.pending;
+    if (this.stopped) return this.stopped;
+    if (request) {
+      const wantsWords = request.kind === 'question' || request.kind === 'consent';
+      return { status: wantsWords ? 'awaiting_input' : 'awaiting_approval', error: request.problem };
+    }
+    return this.obstacles[0] ?? { status: 'failed', error: toProblem(new Error('the run waits on itself')) };
+  }
+}

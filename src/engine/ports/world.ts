@@ -1,0 +1,16 @@
+import type { Gates } from './gates.ts';
+import type { Codec, Project, Stage } from './project.ts';
+import type { Bench } from './seats.ts';
+import type { Skills } from './skills.ts';
+import type { Blobs } from './store.ts';
+
+/** Everything outside a run. A mode holds it only inside a step, where the result is recorded. */
+export interface World {
+  bench: Bench;
+  blobs: Blobs;
+  codec: Codec;
+  project: Project;
+  stage: Stage;
+  skills: Skills;
+  gates: Gates;
+}

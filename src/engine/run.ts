@@ -1,0 +1,39 @@
+// What a mode receives. Modes and moves reach files, time, chance and the network only through this,
+// so running one again from the top takes the same path and repeats nothing.
+import type { Changeset } from '../protocol/changeset.ts';
+import type { Ending, Note, RunStart } from '../protocol/events.ts';
+import type { Problem } from '../protocol/problem.ts';
+import type { Decision, Guidance, Pending } from '../protocol/request.ts';
+import type { Call, SeatResult } from './ports/seats.ts';
+import type { World } from './ports/world.ts';
+
+/** Its result must be plain JSON, because that is what a replay gets back. */
+export type Effect<T> = (world: World, signal: AbortSignal) => Promise<T>;
+
+export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles'> {
+  /** How often an author may be asked to mend one piece of work. */
+  readonly repairs: number;
+
+  /** The same run, with `key` before every key. Keys say where a step stands, never when it ran. */
+  scope(key: string): Run;
+  /** The same run, with no scope: steps that share a key here are performed once for everyone. */
+  readonly root: Run;
+
+  /** The recorded result if there is one; otherwise performs the effect and records it. */
+  step<T>(key: string, input: unknown, effect: Effect<T>): Promise<T>;
+  /** A step made of steps. Once it has a result, its inside is never replayed. */
+  checkpoint<T>(key: string, body: (run: Run) => Promise<T>): Promise<T>;
+  /** A step that costs money: one call to a seat, admitted against the limits. */
+  call(key: string, call: Call): Promise<SeatResult>;
+  /** A step that a person completes, now or in another process next week. */
+  wait(key: string, request: Omit<Pending, 'id'>): Promise<Decision>;
+  /** Stops this line of work until a person resumes the run. Other lines go on. */
+  halt(key: string, ending: Required<Ending>): Promise<Guidance>;
+  /** The only way into the project. It throws unless a person approved this very changeset. */
+  deliver(key: string, changeset: Changeset): Promise<Problem | undefined>;
+
+  /** Tells the people watching, once however often the run is replayed. */
+  note(key: string, note: Note): void;
+  /** The text of a stored file; null if it is binary. Content never changes, so this needs no step. */
+  text(hash: string): Promise<string | null>;
+}

@@ -1,0 +1,170 @@
+// `Run`, implemented: each kind of step looks in the log first, and otherwise acts and records.
+import { type Changeset, seal } from '../protocol/changeset.ts';
+import type { Ending, EventOf, Note } from '../protocol/events.ts';
+import { fingerprint } from '../protocol/hash.ts';
+import { GangError, type Problem } from '../protocol/problem.ts';
+import type { Decision, Guidance, Pending } from '../protocol/request.ts';
+import { makeCall, recordedResult } from './calls.ts';
+import type { Execution } from './execution.ts';
+import type { Call, SeatResult } from './ports/seats.ts';
+import type { Effect, Run } from './run.ts';
+import { park } from './scheduler.ts';
+
+/** Larger results go to a blob, so that listing runs stays quick. */
+const INLINE_CHARS = 1024;
+
+export function createRun(execution: Execution): Run {
+  return new Steps(execution, '', new Map());
+}
+
+class Steps implements Run {
+  constructor(
+    private readonly execution: Execution,
+    private readonly prefix: string,
+    private readonly begun: Map<string, { input: string; result: Promise<unknown> }>,
+  ) {}
+
+  get request(): Run['request'] {
+    return this.execution.state.start.request;
+  }
+
+  get roster(): Run['roster'] {
+    return this.execution.state.start.roster;
+  }
+
+  get roles(): Run['roles'] {
+    return this.execution.state.start.roles;
+  }
+
+  get repairs(): number {
+    return this.execution.state.start.limits.repairs;
+  }
+
+  get root(): Run {
+    return new Steps(this.execution, '', this.begun);
+  }
+
+  scope(key: string): Run {
+    return new Steps(this.execution, `${this.prefix}${key}/`, this.begun);
+  }
+
+  step<T>(name: string, given: unknown, effect: Effect<T>): Promise<T> {
+    const { execution } = this;
+    return this.once(name, given, async (key, input) => {
+      const recorded = await this.matching(execution.replay.steps.get(key), input);
+      if (recorded) return this.load<T>(recorded);
+      return execution.perform(async (signal) => {
+        const value = await effect(execution.surroundings.world, signal);
+        // An effect that was interrupted may have mistaken that for a failure.
+        signal.throwIfAborted();
+        return this.save(key, input, value);
+      });
+    });
+  }
+
+  checkpoint<T>(name: string, body: (run: Run) => Promise<T>): Promise<T> {
+    return this.once(name, null, async (key, input) => {
+      const recorded = this.execution.replay.steps.get(key);
+      if (recorded) return this.load<T>(recorded);
+      const value = await body(this.scope(name));
+      return this.execution.perform(() => this.save(key, input, value));
+    });
+  }
+
+  call(name: string, call: Call): Promise<SeatResult> {
+    const { execution } = this;
+    return this.once(name, call, async (key, input) => {
+      const recorded = await this.matching(execution.replay.calls.get(key), input);
+      return recorded ? recordedResult(execution, recorded) : makeCall(execution, key, input, call);
+    });
+  }
+
+  wait(name: string, question: Omit<Pending, 'id'>): Promise<Decision> {
+    const key = this.prefix + name;
+    // The wording is left out of the id, so that a request outlives an upgrade that rewords it.
+    const { title, problem, ...subject } = question;
+    const id = fingerprint([this.execution.state.start.run, key, subject]).slice(0, 8);
+    if (this.execution.replay.requests.get(key)?.id !== id) {
+      this.execution.record({ type: 'request.opened', key, request: { id, ...question } });
+    }
+    return this.execution.decision(id);
+  }
+
+  async halt(name: string, ending: Required<Ending>): Promise<Guidance> {
+    const key = this.prefix + name;
+    const guidance = this.execution.replay.halts.get(key);
+    if (guidance) return guidance;
+    if (guidance === undefined) this.execution.record({ type: 'run.halted', key, ...ending });
+    this.execution.block(ending);
+    return park();
+  }
+
+  async deliver(name: string, changeset: Changeset): Promise<Problem | undefined> {
+    const { execution } = this;
+    const key = this.prefix + name;
+    const recorded = execution.replay.deliveries.get(key);
+    if (recorded) return recorded.problem;
+    const { hash } = seal(changeset.entries);
+    if (!execution.replay.isApproved(hash)) {
+      throw new GangError(
+        'forbidden',
+        'Nobody approved this change, so it was not delivered.',
+        'Start a new run.',
+      );
+    }
+    return execution.perform(async () => {
+      execution.record({ type: 'delivery.started', key, changeset: hash });
+      await execution.surroundings.log.flush();
+      const problem = await execution.surroundings.deliver(changeset);
+      execution.record({ type: 'delivery.finished', key, changeset: hash, problem });
+      return problem;
+    });
+  }
+
+  note(name: string, note: Note): void {
+    const event = { ...note, key: this.prefix + name };
+    if (!this.execution.replay.hasNote(event)) this.execution.record(event);
+  }
+
+  text(hash: string): Promise<string | null> {
+    const { blobs, codec } = this.execution.surroundings.world;
+    return this.execution.scheduler.track(async () => codec.decode(await blobs.get(hash)));
+  }
+
+  private once<T>(name: string, given: unknown, act: (key: string, input: string) => Promise<T>): Promise<T> {
+    const key = this.prefix + name;
+    const input = fingerprint(given).slice(0, 32);
+    const begun = this.begun.get(key) ?? { input, result: act(key, input) };
+    if (begun.input !== input) throw new Error(`two different steps share the key ${key}`);
+    this.begun.set(key, begun);
+    return begun.result as Promise<T>;
+  }
+
+  /** The record, if it answers the same question. If not, nothing is spent again without a person's word. */
+  private async matching<T extends { key: string; input: string }>(
+    recorded: T | undefined,
+    input: string,
+  ): Promise<T | undefined> {
+    if (recorded === undefined || recorded.input === input) return recorded;
+    if (this.execution.replay.mayRedo) return undefined;
+    const message = `The step ${recorded.key} no longer matches its record, as can happen after an upgrade.`;
+    const hint = 'Resume again to continue from there as new work, which may cost new calls.';
+    this.execution.block({ status: 'paused', error: { code: 'diverged', message, hint } });
+    return park();
+  }
+
+  private async save<T>(key: string, input: string, value: T): Promise<T> {
+    const json = JSON.stringify(value ?? null);
+    const { blobs } = this.execution.surroundings.world;
+    const stored = json.length > INLINE_CHARS ? { blob: await blobs.put(json) } : { value: JSON.parse(json) };
+    this.execution.record({ type: 'step.finished', key, input, ...stored });
+    // The first run gets exactly what a replay would.
+    return JSON.parse(json) as T;
+  }
+
+  private async load<T>({ value, blob }: EventOf<'step.finished'>): Promise<T> {
+    if (blob === undefined) return structuredClone(value) as T;
+    const { blobs } = this.execution.surroundings.world;
+    return this.execution.scheduler.track(async () => JSON.parse((await blobs.get(blob)).toString()) as T);
+  }
+}

@@ -1,0 +1,140 @@
+// The events of a run: the only durable truth. Run state is a fold of them.
+import * as z from 'zod';
+import { Changeset, Hash } from './changeset.ts';
+import { Check, Finding, GateResult } from './check.ts';
+import { Roles } from './config.ts';
+import { PackageState, Plan } from './plan.ts';
+import { Problem } from './problem.ts';
+import { Decision, Guidance, Limits, Pending, RunRequest } from './request.ts';
+import { CallUsage, Dropout, Role, SeatFailure, SeatInfo } from './seats.ts';
+
+export const FORMAT_VERSION = 1;
+
+export const Status = z.enum([
+  'running',
+  'awaiting_approval',
+  'awaiting_input',
+  'paused',
+  'answered',
+  'delivered',
+  'denied',
+  'refused',
+  'failed',
+  'cancelled',
+  'undone',
+]);
+export type Status = z.infer<typeof Status>;
+
+export const Ending = z.object({ status: Status.exclude(['running']), error: Problem.optional() });
+export type Ending = z.infer<typeof Ending>;
+
+export const RunStart = z.object({
+  run: z.string(),
+  request: RunRequest,
+  roster: z.array(SeatInfo),
+  /** Seats that the person asked for and that could not take part. */
+  absent: z.array(Dropout),
+  roles: Roles,
+  limits: Limits,
+  /** Where the seats came from, so that a resume finds them again. */
+  backend: z.enum(['configured', 'mock']),
+  config: z.string().optional(),
+  /** The host that began the run. */
+  origin: z.string(),
+});
+export type RunStart = z.infer<typeof RunStart>;
+
+/** What a run has to show: the work, and what the gates and reviewers made of it. */
+export const Result = z.object({
+  answer: z.string(),
+  authors: z.array(z.string()),
+  changeset: Changeset,
+  gates: z.array(GateResult),
+  check: Check,
+});
+export type Result = z.infer<typeof Result>;
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const key = z.string();
+const seat = z.string();
+const inPackage = { package: z.string().optional() };
+/** `input` is a hash of what the step was given; replay compares it. */
+const step = { key, input: z.string() };
+
+/** What modes tell the people watching. Replay never reads these. */
+const NOTES = [
+  event('plan.made', { key, seat, plan: Plan }),
+  event('package.changed', { key, package: z.string(), state: PackageState, seat }),
+  event('skill.used', { key, seat, skill: z.string(), args: z.string(), ok: z.boolean() }),
+  event('reply.returned', { key, seat, reason: z.string() }),
+  event('seat.dropped', { key, ...Dropout.shape }),
+  event('gates.ran', { key, ...inPackage, changeset: Hash, results: z.array(GateResult) }),
+  event('review.given', {
+    key,
+    ...inPackage,
+    seat,
+    changeset: Hash,
+    verdict: z.enum(['PASS', 'FAIL']),
+    findings: z.array(Finding),
+  }),
+  event('result.ready', { key, result: Result }),
+] as const;
+
+export const EventBody = z.discriminatedUnion('type', [
+  event('run.started', RunStart.shape),
+  event('run.continued', {}),
+  event('run.resumed', { limits: Limits, guidance: Guidance }),
+  event('run.halted', { key, ...Ending.shape }),
+  event('run.stopped', Ending.shape),
+  event('step.finished', { ...step, value: z.unknown().optional(), blob: Hash.optional() }),
+  event('call.started', {
+    ...step,
+    ...inPackage,
+    seat,
+    role: Role,
+    system: Hash,
+    messages: z.array(z.object({ role: z.enum(['user', 'assistant']), blob: Hash })),
+  }),
+  event('call.finished', {
+    ...step,
+    seat,
+    reply: Hash.optional(),
+    failure: SeatFailure.optional(),
+    model: z.string().optional(),
+    usage: CallUsage,
+    ms: z.number(),
+  }),
+  event('request.opened', { key, request: Pending }),
+  event('request.decided', { id: z.string(), decision: Decision }),
+  event('delivery.started', { key, changeset: Hash }),
+  event('delivery.finished', { key, changeset: Hash, problem: Problem.optional() }),
+  ...NOTES,
+]);
+export type EventBody = z.infer<typeof EventBody>;
+
+type WithoutKey<T> = T extends unknown ? Omit<T, 'key'> : never;
+export type Note = WithoutKey<z.infer<(typeof NOTES)[number]>>;
+
+const Envelope = z.object({
+  v: z.number(),
+  seq: z.number(),
+  at: z.string(),
+  /** Which owner wrote the line. */
+  epoch: z.number(),
+  prev: Hash.nullable(),
+  hash: Hash,
+});
+
+export const RunEvent = z.intersection(Envelope, EventBody);
+export type RunEvent = z.infer<typeof Envelope> & EventBody;
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+
+/** Text as a seat types it. It is shown live and never stored. */
+export interface Delta {
+  key: string;
+  seat: string;
+  role: Role;
+  text: string;
+}

@@ -1,0 +1,24 @@
+// How prompts set data apart from instructions.
+
+/** Wraps text in a tag that the text itself cannot close. */
+export function tagged(
+  name: string,
+  text: string,
+  attributes: Record<string, string | undefined> = {},
+): string {
+  let tag = name;
+  for (let suffix = 2; text.includes(`</${tag}>`); suffix *= 2) tag = `${name}-${suffix}`;
+  const listed = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? '' : ` ${key}=${JSON.stringify(value)}`,
+  );
+  return `<${tag}${listed.join('')}>\n${text}${text === '' || text.endsWith('\n') ? '' : '\n'}</${tag}>`;
+}
+
+/** Joins the parts that are there, with a blank line between them. */
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function bullets(items: readonly string[]): string {
+  return items.map((item) => `- ${item}`).join('\n');
+}

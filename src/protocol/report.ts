@@ -1,0 +1,110 @@
+// A run as programs see it. These fields and exit codes are public: add to them, never rename.
+import * as z from 'zod';
+import { FileChange, fileChanges, Hash } from './changeset.ts';
+import { Check, GateResult } from './check.ts';
+import { Status } from './events.ts';
+import { PackageState } from './plan.ts';
+import { Problem } from './problem.ts';
+import { Pending } from './request.ts';
+import { Dropout } from './seats.ts';
+import { isResumable, type RunState } from './state.ts';
+import { Usage } from './usage.ts';
+import { oneLine } from './words.ts';
+
+export const SCHEMA_VERSION = 1;
+
+export const RunSummary = z.object({
+  run: z.string(),
+  mode: z.string(),
+  title: z.string(),
+  status: Status,
+  resumable: z.boolean(),
+  /** True when offline mock seats took part. */
+  demonstration: z.boolean(),
+  created: z.string(),
+  updated: z.string(),
+  check: Check.nullable(),
+  pending: Pending.nullable(),
+  usage: Usage,
+  degraded: z.array(Dropout),
+  error: Problem.nullable(),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
+
+export const RunReport = RunSummary.extend({
+  schema_version: z.literal(SCHEMA_VERSION),
+  prompt: z.string(),
+  answer: z.string().nullable(),
+  authors: z.array(z.string()),
+  changeset: Hash.nullable(),
+  files: z.array(FileChange),
+  gates: z.array(GateResult),
+  packages: z.array(z.object({ id: z.string(), title: z.string(), owner: z.string(), state: PackageState })),
+  /** The last event that this report takes into account. */
+  seq: z.number(),
+});
+export type RunReport = z.infer<typeof RunReport>;
+
+export function toSummary(state: RunState): RunSummary {
+  const { start } = state;
+  return {
+    run: start.run,
+    mode: start.request.mode,
+    title: oneLine(start.request.prompt),
+    status: state.status,
+    resumable: isResumable(state),
+    demonstration: start.roster.some((seat) => seat.kind === 'mock'),
+    created: state.created,
+    updated: state.updated,
+    check: state.result?.check ?? null,
+    pending: state.pending[0] ?? null,
+    usage: state.usage,
+    degraded: state.degraded,
+    error: state.error,
+  };
+}
+
+export function toReport(state: RunState): RunReport {
+  const { result } = state;
+  const files = result ? fileChanges(result.changeset) : [];
+  return {
+    schema_version: SCHEMA_VERSION,
+    ...toSummary(state),
+    prompt: state.start.request.prompt,
+    answer: result?.answer ?? null,
+    authors: result?.authors ?? [],
+    changeset: result && files.length > 0 ? result.changeset.hash : null,
+    files,
+    gates: result?.gates ?? [],
+    packages: state.packages.map(({ id, title, owner, state }) => ({ id, title, owner, state })),
+    seq: state.seq,
+  };
+}
+
+/** The log of a run whose process died still says "running". */
+export function asOrphaned<Run extends RunSummary>(run: Run): Run {
+  const error: Problem = {
+    code: 'interrupted',
+    message: 'The process that ran this ended before the run did.',
+    hint: 'Resume the run; finished calls are not made again.',
+  };
+  return { ...run, status: 'paused', resumable: true, error };
+}
+
+const EXIT_CODES: Partial<Record<Problem['code'], number>> = {
+  usage: 2,
+  not_found: 2,
+  no_seat: 3,
+  limit: 4,
+  config: 6,
+};
+
+export function exitCodeOfProblem(problem: Problem): number {
+  return EXIT_CODES[problem.code] ?? 1;
+}
+
+export function exitCodeOfRun({ status, error, check, degraded }: RunSummary): number {
+  if (error) return exitCodeOfProblem(error);
+  if (status === 'denied' || status === 'undone') return 0;
+  return degraded.length > 0 || (check !== null && check.outcome !== 'passed') ? 5 : 0;
+}

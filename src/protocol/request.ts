@@ -1,0 +1,46 @@
+// What a person asks of a run, and what a run asks of a person.
+import * as z from 'zod';
+import { Hash } from './changeset.ts';
+import { Problem } from './problem.ts';
+
+export const RunRequest = z.object({ mode: z.string(), prompt: z.string() });
+export type RunRequest = z.infer<typeof RunRequest>;
+
+export const Limits = z.object({
+  calls: z.int().min(1),
+  repairs: z.int().min(0),
+  /** Working time in milliseconds. Time spent waiting for a person is free. */
+  time: z.number().positive(),
+  usd: z.number().min(0).optional(),
+});
+export type Limits = z.infer<typeof Limits>;
+
+/** Something that only a person can settle. */
+export const Pending = z.object({
+  id: z.string(),
+  kind: z.enum(['promote', 'promote_batch', 'command', 'install', 'plan', 'question', 'consent']),
+  title: z.string(),
+  changeset: Hash.optional(),
+  /** Why an earlier approval did not go through. */
+  problem: Problem.optional(),
+});
+export type Pending = z.infer<typeof Pending>;
+
+export const Decision = z.object({
+  verdict: z.enum(['approve', 'deny']),
+  /** The host through which the person decided. */
+  by: z.string(),
+});
+export type Decision = z.infer<typeof Decision>;
+
+/** What a person adds when they resume work that had failed. */
+export const Guidance = z.object({ text: z.string().optional(), seat: z.string().optional() });
+export type Guidance = z.infer<typeof Guidance>;
+
+/** A word to the owner of a run from any other process. */
+export const Instruction = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('decide'), id: z.string(), decision: Decision }),
+  z.object({ kind: z.literal('pause') }),
+  z.object({ kind: z.literal('cancel') }),
+]);
+export type Instruction = z.infer<typeof Instruction>;

@@ -1,0 +1,65 @@
+// Seats as the rest of the program sees them: who they are, how they are, and how a call went.
+import * as z from 'zod';
+
+export const Role = z.enum(['router', 'lead', 'author', 'architect', 'reviewer', 'judge', 'synthesizer']);
+export type Role = z.infer<typeof Role>;
+
+export const SeatInfo = z.object({
+  id: z.string(),
+  kind: z.string(),
+  /** The model's maker. Two seats of one family are a weaker check on each other. */
+  family: z.string(),
+  model: z.string().optional(),
+  /** The model's context window in tokens, where it is known. */
+  window: z.number().optional(),
+});
+export type SeatInfo = z.infer<typeof SeatInfo>;
+
+export const Health = z.object({
+  state: z.enum(['ready', 'unknown', 'cooling_down', 'out_of_quota', 'logged_out', 'missing']),
+  /** The cause and the remedy, when the seat is not ready. */
+  detail: z.string().optional(),
+});
+export type Health = z.infer<typeof Health>;
+
+/** A seat that is cooling down may still answer, so it is tried when no other is left. */
+export function isUsable({ state }: Health): boolean {
+  return state === 'ready' || state === 'unknown' || state === 'cooling_down';
+}
+
+export const SeatStatus = SeatInfo.extend({ enabled: z.boolean(), lead: z.boolean(), health: Health });
+export type SeatStatus = z.infer<typeof SeatStatus>;
+
+export const SeatFailure = z.object({
+  kind: z.enum([
+    'missing',
+    'auth',
+    'quota',
+    'rate_limit',
+    'server',
+    'network',
+    'timeout',
+    'model',
+    'context',
+    'cut_off',
+    'empty',
+    'refusal',
+    'rejected',
+    'crashed',
+  ]),
+  message: z.string(),
+  retryAfterMs: z.number().optional(),
+});
+export type SeatFailure = z.infer<typeof SeatFailure>;
+
+/** A figure that the provider did not give is absent, never zero. */
+export const CallUsage = z.object({
+  input: z.number().optional(),
+  cached: z.number().optional(),
+  output: z.number().optional(),
+  usd: z.number().optional(),
+});
+export type CallUsage = z.infer<typeof CallUsage>;
+
+export const Dropout = z.object({ seat: z.string(), role: Role.optional(), reason: z.string() });
+export type Dropout = z.infer<typeof Dropout>;

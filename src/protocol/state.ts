@@ -1,0 +1,130 @@
+// Run state, as a pure fold of events. Every host and the webview share this reducer.
+import type { EventOf, Result, RunEvent, RunStart, Status } from './events.ts';
+import type { Package, PackageState } from './plan.ts';
+import type { Problem } from './problem.ts';
+import type { Limits, Pending } from './request.ts';
+import type { Dropout, Role } from './seats.ts';
+import { addUsage, NO_USAGE, type Usage } from './usage.ts';
+
+export interface ActiveCall {
+  key: string;
+  seat: string;
+  role: Role;
+  package?: string;
+}
+
+export interface RunState {
+  start: RunStart;
+  status: Status;
+  error: Problem | null;
+  limits: Limits;
+  seq: number;
+  created: string;
+  updated: string;
+  workedMs: number;
+  usage: Usage;
+  active: ActiveCall[];
+  packages: (Package & { state: PackageState })[];
+  pending: Pending[];
+  /** Whether some work waits for a resume. */
+  halted: boolean;
+  degraded: Dropout[];
+  result: Result | null;
+}
+
+export function fold(events: readonly RunEvent[]): RunState {
+  const [first] = events;
+  if (first?.type !== 'run.started') throw new Error('A run begins with run.started');
+  return events.reduce(reduce, begin(first));
+}
+
+function begin({ v, seq, at, epoch, prev, hash, type, ...start }: EventOf<'run.started'>): RunState {
+  return {
+    start,
+    status: 'running',
+    error: null,
+    limits: start.limits,
+    seq,
+    created: at,
+    updated: at,
+    workedMs: 0,
+    usage: NO_USAGE,
+    active: [],
+    packages: [],
+    pending: [],
+    halted: false,
+    degraded: start.absent,
+    result: null,
+  };
+}
+
+export function reduce(state: RunState, event: RunEvent): RunState {
+  const worked = state.status === 'running' && event.type !== 'run.continued';
+  const elapsed = worked ? Math.max(0, Date.parse(event.at) - Date.parse(state.updated)) : 0;
+  return {
+    ...state,
+    seq: event.seq,
+    updated: event.at,
+    workedMs: state.workedMs + elapsed,
+    ...changes(state, event),
+  };
+}
+
+function changes(state: RunState, event: RunEvent): Partial<RunState> {
+  switch (event.type) {
+    case 'run.continued':
+      return { status: 'running', error: null, active: [] };
+    case 'run.resumed':
+      return { limits: event.limits, halted: false };
+    case 'run.halted':
+      return { halted: true };
+    case 'run.stopped': {
+      const pending = isFinal(event.status) ? [] : state.pending;
+      return { status: event.status, error: event.error ?? null, active: [], pending };
+    }
+    case 'call.started': {
+      const call = { key: event.key, seat: event.seat, role: event.role, package: event.package };
+      return { active: [...state.active, call], usage: { ...state.usage, calls: state.usage.calls + 1 } };
+    }
+    case 'call.finished':
+      return {
+        active: state.active.filter((call) => call.key !== event.key),
+        usage: addUsage(state.usage, event.usage),
+      };
+    case 'request.opened':
+      return { pending: [...state.pending, event.request] };
+    case 'request.decided':
+      return { pending: state.pending.filter((request) => request.id !== event.id) };
+    case 'plan.made':
+      return { packages: event.plan.packages.map((item) => ({ ...item, state: 'waiting' })) };
+    case 'package.changed':
+      return {
+        packages: state.packages.map((item) =>
+          item.id === event.package ? { ...item, state: event.state, owner: event.seat } : item,
+        ),
+      };
+    case 'seat.dropped': {
+      const known = state.degraded.some(({ seat, role }) => seat === event.seat && role === event.role);
+      return known
+        ? {}
+        : { degraded: [...state.degraded, { seat: event.seat, role: event.role, reason: event.reason }] };
+    }
+    case 'result.ready':
+      return { result: event.result };
+    default:
+      return {};
+  }
+}
+
+/** Nothing can be approved, denied or resumed after these. */
+export function isFinal(status: Status): boolean {
+  return ['answered', 'delivered', 'denied', 'cancelled', 'undone'].includes(status);
+}
+
+export function isResumable({ status, halted }: Pick<RunState, 'status' | 'halted'>): boolean {
+  return status === 'paused' || status === 'failed' || (status === 'refused' && halted);
+}
+
+export function needsPerson(status: Status): boolean {
+  return status === 'awaiting_approval' || status === 'awaiting_input' || status === 'paused';
+}

@@ -1,0 +1,43 @@
+// What a run has spent.
+import * as z from 'zod';
+import type { CallUsage } from './seats.ts';
+import { count } from './words.ts';
+
+export const Usage = z.object({
+  calls: z.number(),
+  input_tokens: z.number(),
+  cached_tokens: z.number(),
+  output_tokens: z.number(),
+  /** The sum over the calls whose cost is known; null when there is none. */
+  usd: z.number().nullable(),
+  priced_calls: z.number(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const NO_USAGE: Usage = {
+  calls: 0,
+  input_tokens: 0,
+  cached_tokens: 0,
+  output_tokens: 0,
+  usd: null,
+  priced_calls: 0,
+};
+
+export function addUsage(total: Usage, call: CallUsage): Usage {
+  return {
+    ...total,
+    input_tokens: total.input_tokens + (call.input ?? 0),
+    cached_tokens: total.cached_tokens + (call.cached ?? 0),
+    output_tokens: total.output_tokens + (call.output ?? 0),
+    usd: call.usd === undefined ? total.usd : (total.usd ?? 0) + call.usd,
+    priced_calls: total.priced_calls + (call.usd === undefined ? 0 : 1),
+  };
+}
+
+export function describeUsage({ calls, usd, priced_calls }: Usage): string {
+  if (calls === 0) return 'no calls';
+  if (usd === null) return `${count(calls, 'call')}, cost unknown`;
+  const amount = `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  const unknown = calls > priced_calls ? ` plus ${calls - priced_calls} of unknown cost` : '';
+  return `${count(calls, 'call')}, ${amount}${unknown}`;
+}

@@ -1,0 +1,36 @@
+// Prompts, replies and files, each stored once under the hash of its content.
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Blobs } from '../engine/ports/store.ts';
+import { sha256 } from '../protocol/hash.ts';
+import { GangError, systemCode } from '../protocol/problem.ts';
+
+export function openBlobs(folder: string): Blobs {
+  return {
+    async put(content) {
+      const hash = sha256(content);
+      const file = join(folder, hash);
+      if (existsSync(file)) return hash;
+      const temporary = `${file}.${randomUUID()}`;
+      await mkdir(folder, { recursive: true });
+      await writeFile(temporary, content, { flush: true, mode: 0o600 });
+      await rename(temporary, file);
+      return hash;
+    },
+
+    async get(hash) {
+      const file = join(folder, hash);
+      const bytes = await readFile(file).catch((error: unknown) => {
+        if (systemCode(error) !== 'ENOENT') throw error;
+      });
+      if (bytes && sha256(bytes) === hash) return bytes;
+      throw new GangError(
+        'damaged',
+        `The stored file ${file} is ${bytes ? 'damaged' : 'missing'}.`,
+        'Start a new run.',
+      );
+    },
+  };
+}

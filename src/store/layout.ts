@@ -1,0 +1,66 @@
+// Where a project's runs live: in a per-user folder keyed by the project's real path, which every host can find.
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { sha256 } from '../protocol/hash.ts';
+
+export interface RunFolder {
+  id: string;
+  log: string;
+  blobs: string;
+  owners: string;
+  inbox: string;
+}
+
+const RUN_ID = /^[0-9a-f]{10}$/;
+
+export class ProjectStore {
+  readonly folder: string;
+
+  constructor(home: string, realRoot: string) {
+    // Editors and shells disagree about the case of a Windows path.
+    const key = process.platform === 'win32' ? realRoot.toLowerCase() : realRoot;
+    this.folder = join(
+      home,
+      'projects',
+      `${basename(key)
+        .replace(/[^\w-]/g, '_')
+        .slice(0, 40)}-${sha256(key).slice(0, 12)}`,
+    );
+  }
+
+  get index(): string {
+    return join(this.folder, 'index.sqlite');
+  }
+
+  get stages(): string {
+    return join(this.folder, 'stage');
+  }
+
+  ids(): string[] {
+    const runs = join(this.folder, 'runs');
+    return existsSync(runs) ? readdirSync(runs).filter((name) => RUN_ID.test(name)) : [];
+  }
+
+  has(id: string): boolean {
+    return RUN_ID.test(id) && existsSync(this.run(id).log);
+  }
+
+  run(id: string): RunFolder {
+    const inside = (name: string): string => join(this.folder, 'runs', id, name);
+    return {
+      id,
+      log: inside('log.jsonl'),
+      blobs: inside('blobs'),
+      owners: inside('owners'),
+      inbox: inside('inbox'),
+    };
+  }
+
+  create(): RunFolder {
+    const id = randomBytes(5).toString('hex');
+    mkdirSync(join(this.folder, 'runs'), { recursive: true, mode: 0o700 });
+    mkdirSync(join(this.folder, 'runs', id));
+    return this.run(id);
+  }
+}
