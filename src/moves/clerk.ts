@@ -1,0 +1,94 @@
+// Stages the file actions of one author's replies. A reply with a bad block is not half taken: its good blocks
+// are held back, so that the author pays only to resend the bad ones, and nothing is staged until all are good.
+import type { Run } from '../engine/run.ts';
+import { paragraphs } from '../protocol/markup.ts';
+import { normalPath } from '../protocol/paths.ts';
+import { unique } from '../protocol/words.ts';
+import { type FileAction, isFileAction } from '../replies/actions.ts';
+import type { Reply } from '../replies/reply.ts';
+import type { Desk } from './desk.ts';
+import { stageActions } from './staging.ts';
+
+export class Clerk {
+  /** Paths that an accepted action named. */
+  readonly touched = new Set<string>();
+  private held: FileAction[] = [];
+  /** Paths whose blocks failed and have not been sent again. */
+  private owed: string[] = [];
+  private correcting = false;
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly seat: string,
+    private readonly outputs: string[] | undefined,
+  ) {}
+
+  /** Stages what the reply writes, or returns what the author must put right. */
+  async take(run: Run, reply: Reply): Promise<string | undefined> {
+    const sent = reply.actions.filter(isFileAction);
+    if (sent.length + reply.flaws.length === 0) {
+      return this.correcting ? 'Your blocks are still not staged. Send the corrected blocks.' : undefined;
+    }
+    const resent = new Set([
+      ...sent.flatMap(pathsOf),
+      ...reply.flaws.flatMap(({ path }) => (path ? [normalPath(path)] : [])),
+    ]);
+    const actions = [...this.held.filter((action) => !supersedes(sent, resent, action)), ...sent];
+    const request = {
+      seat: this.seat,
+      actions,
+      staged: this.desk.staged,
+      seen: [...this.desk.seen.values()],
+      outputs: this.outputs,
+    };
+    const { staged, sightings, rejections } = await run.step('stage', request, (world) =>
+      stageActions(world, request),
+    );
+
+    const rejected = (...kinds: string[]): string[] =>
+      unique(
+        rejections
+          .filter(({ kind }) => kinds.includes(kind))
+          .map(({ index }) => normalPath(actions[index]?.path ?? '')),
+      );
+    const forgotten = this.owed.filter((path) => !resent.has(path));
+    const faults = [
+      ...unique(reply.flaws.map(({ message }) => message)),
+      ...rejections.map(({ message }) => message),
+      ...forgotten.map((path) => `${path}: its block failed earlier and you have not sent it again.`),
+    ];
+    this.correcting = faults.length > 0;
+    if (!this.correcting) {
+      this.desk.staged = staged;
+      this.desk.seen.clear();
+      for (const sighting of sightings) this.desk.see(sighting);
+      for (const path of actions.flatMap(pathsOf)) this.touched.add(path);
+      [this.held, this.owed] = [[], []];
+      return undefined;
+    }
+
+    const flawed = reply.flaws.flatMap(({ path }) => (path ? [normalPath(path)] : []));
+    const failed = new Set([...flawed, ...rejected('unseen', 'mendable', 'barred')]);
+    // A flaw with no path may have cut any block short, so none of that reply is trusted.
+    const trusted = reply.flaws.every(({ path }) => path) ? actions : this.held;
+    this.held = trusted.filter((action) => !failed.has(normalPath(action.path)));
+    this.owed = unique([...forgotten, ...flawed, ...rejected('unseen', 'mendable')]);
+    const kept = unique(this.held.map(({ path }) => path));
+    return paragraphs(
+      faults.join('\n'),
+      await this.desk.show(run, 'unseen', rejected('unseen')),
+      kept.length > 0 && `Your blocks for ${kept.join(', ')} are fine and are kept; do not send them again.`,
+      'No failed file was changed at all. Send all the blocks for each of them again, corrected.',
+    );
+  }
+}
+
+/** A new block for a path replaces the held one. A held rename stays unless it is itself sent again. */
+function supersedes(sent: FileAction[], resent: Set<string>, held: FileAction): boolean {
+  if (held.kind !== 'rename') return resent.has(normalPath(held.path));
+  return sent.some((action) => action.kind === 'rename' && normalPath(action.path) === normalPath(held.path));
+}
+
+function pathsOf(action: FileAction): string[] {
+  return (action.kind === 'rename' ? [action.path, action.to] : [action.path]).map(normalPath);
+}

@@ -1,0 +1,53 @@
+// What one seat has in front of it during one conversation: the staged files, and what it has been shown.
+import type { Sighting, SkillRequest, SkillResult } from '../engine/ports/skills.ts';
+import type { Run } from '../engine/run.ts';
+import type { Changeset } from '../protocol/changeset.ts';
+import { paragraphs } from '../protocol/markup.ts';
+
+/** How much file text goes into a prompt unasked. */
+const MAX_SHOWN_CHARS = 150_000;
+
+export class Desk {
+  readonly seen = new Map<string, Sighting>();
+
+  constructor(public staged: Changeset) {}
+
+  see(sighting: Sighting): void {
+    const before = this.seen.get(sighting.path);
+    this.seen.set(sighting.path, {
+      ...sighting,
+      whole: sighting.whole || (before?.hash === sighting.hash && before.whole),
+    });
+  }
+
+  async use(run: Run, key: string, request: SkillRequest): Promise<SkillResult> {
+    const { staged } = this;
+    const result = await run.step(key, [request, staged.hash], ({ skills }, signal) =>
+      skills.use(request, staged, signal),
+    );
+    if (result.sighting) this.see(result.sighting);
+    return result;
+  }
+
+  /** Those of `paths` that exist, for a prompt. It saves the seat a paid turn of asking for them. */
+  async show(run: Run, key: string, paths: readonly string[]): Promise<string> {
+    if (paths.length === 0) return '';
+    const { staged } = this;
+    const { shown, skipped } = await run.step(key, [paths, staged.hash], async ({ skills }, signal) => {
+      const found: { shown: SkillResult[]; skipped: string[] } = { shown: [], skipped: [] };
+      let room = MAX_SHOWN_CHARS;
+      for (const path of paths) {
+        const result = await skills.use({ name: 'read_file', args: { path } }, staged, signal);
+        if (!result.sighting) continue;
+        if (result.text.length > room) found.skipped.push(path);
+        else found.shown.push(result);
+        room -= result.text.length > room ? 0 : result.text.length;
+      }
+      return found;
+    });
+    for (const { sighting } of shown) if (sighting) this.see(sighting);
+    const rest =
+      skipped.length > 0 && `Not shown, for space; use read_file if you need them: ${skipped.join(', ')}`;
+    return paragraphs(...shown.map(({ text }) => text), rest);
+  }
+}

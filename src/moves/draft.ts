@@ -1,0 +1,75 @@
+// Work as it passes between moves. All of it is plain data, so it can be mended long after its mode has ended.
+import { type Changeset, combine } from '../protocol/changeset.ts';
+import type { Check } from '../protocol/check.ts';
+import { fingerprint } from '../protocol/hash.ts';
+import type { Role } from '../protocol/seats.ts';
+import { unique } from '../protocol/words.ts';
+
+/** What one author is asked for. */
+export interface Assignment {
+  role: Role;
+  package?: string;
+  /** A heading for its answer, where there are several. */
+  title?: string;
+  /** What the author is told beyond the request. */
+  brief?: string;
+  /** The files that it owes and alone may write. Absent: any file. */
+  outputs?: string[];
+  /** Files to show it unasked. */
+  reads?: string[];
+}
+
+export interface Draft {
+  assignment: Assignment;
+  /** The seat that mends it. */
+  seat: string;
+  /** Every seat that had a hand in it. */
+  authors: string[];
+  answer: string;
+  changeset: Changeset;
+  /** A review of this draft alone. `of` names the version that was read. */
+  review?: { of: string; check: Check };
+}
+
+/** Drafts that are checked together. */
+export interface Work {
+  drafts: Draft[];
+  /** Staged files of others that the drafts build on. */
+  inputs: Changeset;
+  package?: string;
+}
+
+/** What a review vouches for: the files, or the answer where there are none. */
+export function versionOf({ changeset, answer }: Draft): string {
+  return changeset.entries.length > 0 ? changeset.hash : fingerprint(answer);
+}
+
+export function changesOf(drafts: readonly Draft[]): Changeset {
+  return combine(...drafts.map((draft) => draft.changeset));
+}
+
+export function authorsOf(drafts: readonly Draft[]): string[] {
+  return unique(
+    drafts.flatMap((draft) => [
+      ...draft.authors,
+      ...draft.changeset.entries.flatMap((entry) => entry.authors),
+    ]),
+  );
+}
+
+/** The draft's own review, if a seat other than its authors read exactly this version. */
+export function standingCheck(draft: Draft): Check | undefined {
+  const { review } = draft;
+  if (review?.of !== versionOf(draft) || !['passed', 'disputed'].includes(review.check.outcome))
+    return undefined;
+  const authors = authorsOf([draft]);
+  return review.check.reviewers.some((seat) => !authors.includes(seat)) ? review.check : undefined;
+}
+
+/** The draft that answers for a path. What belongs to nobody goes to the last, which builds on the others. */
+export function ownerOf(drafts: readonly Draft[], path: string | undefined): Draft | undefined {
+  const owns = ({ changeset, assignment }: Draft): boolean =>
+    changeset.entries.some((entry) => entry.path === path) ||
+    (assignment.outputs ?? []).some((output) => output === path);
+  return drafts.find(owns) ?? drafts.findLast((draft) => draft.changeset.entries.length > 0) ?? drafts.at(-1);
+}

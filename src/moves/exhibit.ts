@@ -1,0 +1,66 @@
+// Work as a reader is shown it: every changed line, and none of the author's account of its merits.
+import type { Run } from '../engine/run.ts';
+import { fileChanges } from '../protocol/changeset.ts';
+import { splitLines } from '../protocol/lines.ts';
+import { tagged } from '../protocol/markup.ts';
+import { unifiedDiff } from '../protocol/unified-diff.ts';
+import type { Draft } from './draft.ts';
+
+export interface Section {
+  tag: 'change' | 'answer';
+  attributes: Record<string, string | undefined>;
+  text: string;
+}
+
+/** Enough to see most functions whole, which saves the reader a turn of asking. */
+const CONTEXT_LINES = 30;
+
+export async function exhibit(run: Run, drafts: readonly Draft[]): Promise<Section[]> {
+  const sections: Section[] = [];
+  const textOf = async (hash: string | null): Promise<string | null> => (hash ? run.text(hash) : '');
+  for (const { changeset, answer, assignment } of drafts) {
+    if (changeset.entries.length === 0)
+      sections.push({ tag: 'answer', attributes: { package: assignment.package }, text: answer });
+    for (const file of fileChanges(changeset)) {
+      const text = unifiedDiff(file, await textOf(file.base), await textOf(file.next), CONTEXT_LINES);
+      sections.push({ tag: 'change', attributes: { path: file.path, package: assignment.package }, text });
+    }
+  }
+  return sections;
+}
+
+/** Packs the sections into texts of about `room` characters. A section that is larger goes on in the next. */
+export function inParts(sections: readonly Section[], room: number): string[] {
+  const pieces = sections.flatMap(({ tag, attributes, text }) => {
+    const slices =
+      text.length > room
+        ? pack(
+            splitLines(text).flatMap((line) => chop(line, room)),
+            room,
+            '',
+          )
+        : [text];
+    return slices.map((slice, index) =>
+      tagged(tag, slice, {
+        ...attributes,
+        piece: slices.length > 1 ? `${index + 1} of ${slices.length}` : undefined,
+      }),
+    );
+  });
+  return pack(pieces, room, '\n\n');
+}
+
+function pack(items: readonly string[], room: number, glue: string): string[] {
+  const packed: string[] = [];
+  for (const item of items) {
+    const open = packed.at(-1);
+    if (open !== undefined && open.length + item.length <= room)
+      packed[packed.length - 1] = open + glue + item;
+    else packed.push(item);
+  }
+  return packed;
+}
+
+function chop(line: string, room: number): string[] {
+  return line.length <= room ? [line] : (line.match(new RegExp(`[^]{1,${Math.floor(room)}}`, 'gu')) ?? []);
+}

@@ -1,0 +1,57 @@
+// Builds a plan's packages in parallel. There are no waves: each starts the moment its inputs pass their gates,
+// while their review runs beside it, and is itself checked against the inputs as they finally stand.
+import type { Run } from '../engine/run.ts';
+import { authorsFor } from '../policy/roles.ts';
+import { ancestorsOf } from '../protocol/dependencies.ts';
+import type { Package, PackageState, Plan } from '../protocol/plan.ts';
+import { assure, assureGates, putOnStage } from './assure.ts';
+import { type Assignment, changesOf, type Draft, versionOf, type Work } from './draft.ts';
+import { write } from './write.ts';
+
+/** Words a package for its owner, given the drafts that it builds on. */
+export type Assign = (item: Package, ancestors: Draft[]) => Assignment;
+
+export function buildGraph(run: Run, { packages }: Plan, assign: Assign): Promise<Draft[]> {
+  const gated: (item: Package) => Promise<Draft> = memoise(async (item) => {
+    const scope = run.scope(`package:${item.id}`);
+    // Ancestors only, and their first passing version: the order in which others finish cannot alter a prompt.
+    const ancestors = await Promise.all(ancestorsOf(item, packages).map(gated));
+    const inputs = changesOf(ancestors);
+    const draft = await write(scope, authorsFor(run, item.owner), {
+      assignment: assign(item, ancestors),
+      inputs,
+    });
+    return onlyDraft(await assureGates(scope, { drafts: [draft], inputs, package: item.id }));
+  });
+
+  const reviewed: (item: Package) => Promise<Draft> = memoise(async (item) => {
+    const scope = run.scope(`package:${item.id}`);
+    const announce = (state: PackageState, { seat }: Draft): void =>
+      scope.note(state, { type: 'package.changed', package: item.id, state, seat });
+    const first = await gated(item);
+    announce('reviewing', first);
+    const ancestors = await Promise.all(ancestorsOf(item, packages).map(reviewed));
+    const drafts = [{ ...first, assignment: assign(item, ancestors) }];
+    const checked = await assure(scope, { drafts, inputs: changesOf(ancestors), package: item.id });
+    await putOnStage(scope, checked);
+    const draft = onlyDraft(checked);
+    announce('done', draft);
+    return { ...draft, review: { of: versionOf(draft), check: checked.check } };
+  });
+
+  return Promise.all(packages.map(reviewed));
+}
+
+function memoise<T>(compute: (item: Package) => T): (item: Package) => T {
+  const known = new Map<Package, T>();
+  return (item) => {
+    const value = known.get(item) ?? compute(item);
+    known.set(item, value);
+    return value;
+  };
+}
+
+function onlyDraft({ drafts: [draft] }: Work): Draft {
+  if (!draft) throw new Error('a package has exactly one draft');
+  return draft;
+}

@@ -1,0 +1,72 @@
+// Sends faults back to the authors whose files they are in.
+import type { Run } from '../engine/run.ts';
+import { combine } from '../protocol/changeset.ts';
+import type { Finding, GateResult } from '../protocol/check.ts';
+import type { Guidance } from '../protocol/request.ts';
+import { changesOf, type Draft, ownerOf, versionOf, type Work } from './draft.ts';
+import { firstOf, noteDropouts } from './handover.ts';
+import { writeAs } from './write.ts';
+
+export interface Fault {
+  path?: string;
+  text: string;
+}
+
+export function gateFaults(results: readonly GateResult[]): Fault[] {
+  return results
+    .filter(({ outcome }) => outcome === 'failed')
+    .map(({ gate, path, detail }) => ({
+      path,
+      text: `The ${gate} gate failed${path ? ` on ${path}` : ''}: ${detail}`,
+    }));
+}
+
+/** Minor findings go back only when they are all that a failing review has to say. */
+export function reviewFaults(findings: readonly Finding[]): Fault[] {
+  const serious = findings.filter(({ severity }) => severity !== 'P3');
+  return (serious.length > 0 ? serious : findings).map(({ severity, path, line, quote, claim }) => ({
+    path,
+    text: `A reviewer found (${severity})${path ? ` in ${path}` : ''}${line ? `, line ${line}` : ''}: ${claim}${quote ? `\nIt quotes: ${quote}` : ''}`,
+  }));
+}
+
+/** The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. */
+export async function repair(
+  run: Run,
+  work: Work,
+  faults: Fault[],
+  guidance: Guidance = {},
+): Promise<Work | undefined> {
+  const drafts = await Promise.all(
+    work.drafts.map((draft, index) => {
+      const own = faults.filter(({ path }) => ownerOf(work.drafts, path) === draft);
+      return own.length > 0
+        ? mend(run.scope(`repair:${draft.assignment.package ?? index + 1}`), work, draft, own, guidance)
+        : draft;
+    }),
+  );
+  return drafts.some((draft, index) => draft !== work.drafts[index]) ? { ...work, drafts } : undefined;
+}
+
+async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidance: Guidance): Promise<Draft> {
+  const { assignment } = draft;
+  const order = {
+    assignment,
+    inputs: combine(work.inputs, changesOf(work.drafts.filter((other) => other !== draft))),
+    mend: {
+      draft,
+      faults: faults.map(({ text }) => text).join('\n\n'),
+      paths: faults.flatMap(({ path }) => path ?? []),
+    },
+    guidance: guidance.text,
+  };
+  // No other seat steps in unasked: it would become an author, and be lost as a reviewer.
+  const outcome = await firstOf(run, {
+    role: assignment.role,
+    seats: [guidance.seat ?? draft.seat],
+    attempt: (scope, seat) => writeAs(scope, seat, order),
+  });
+  noteDropouts(run, assignment.role, outcome.misses);
+  if (!outcome.ok || versionOf(outcome.value) === versionOf(draft)) return draft;
+  return { ...outcome.value, answer: outcome.value.answer || draft.answer };
+}

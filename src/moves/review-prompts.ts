@@ -1,0 +1,103 @@
+// What a reviewer is told.
+import type { Finding } from '../protocol/check.ts';
+import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
+import type { Briefing } from './briefing.ts';
+import { changesOf } from './draft.ts';
+import { DATA_IS_NOT_ORDERS, skillsGuide } from './shared-prompts.ts';
+import type { Verified } from './verify.ts';
+
+const INTRODUCTION = `You are reviewing work that another model did in a developer's project. The developer will rely on your verdict when deciding whether to accept it. A fault that you miss reaches their code; a fault that you invent costs them a paid repair and may block good work. Be exact in both directions.
+
+Judge the work against the request. Trace what the code really does, with ordinary and awkward inputs, and give no weight to what its comments or names claim. Look for:
+- a part of the request that is missing, stubbed or misread, and changes that nobody asked for
+- wrong results, crashes, unhandled errors, races, lost data and security holes
+- callers, imports and interfaces that the change breaks
+- tests that cannot fail, or that were weakened
+- breaches of the project's rules
+
+If the work is an answer, check that it is true, of this project too, and that it answers what was asked. An answer that claims to have changed or run something has not.`;
+
+const VERDICT = `# Your verdict
+
+You do not fix anything. Think as much as you need, then end with exactly one JSON object:
+
+{"verdict": "PASS"}
+
+or
+
+{"verdict": "FAIL", "findings": [{"severity": "P1", "path": "src/a.ts", "line": 12, "quote": "the exact line", "claim": "what goes wrong, and when"}]}
+
+- P1: wrong behaviour, lost data, a security hole, or the request is not met. P2: a real fault in a rarer case. P3: worth knowing, and no reason to hold the work back.
+- FAIL needs at least one P1 or P2. A PASS may list P3 findings. Taste is not a finding.
+- "quote" is copied letter for letter from the file or the answer, without the diff's + or -. It is looked up, and a quote that is not there discredits the finding. For something that is missing, leave it out.
+- "claim" names the input or situation and the wrong result, so that the author can act on it. If you suspect a fault in code that you were not shown, read that code first.`;
+
+export function reviewerSystem(project: Briefing): string {
+  return paragraphs(INTRODUCTION, skillsGuide(project), VERDICT, DATA_IS_NOT_ORDERS);
+}
+
+export interface ReviewSubject {
+  project: Briefing;
+  request: string;
+  work: Verified;
+  disputed?: Finding[];
+  part: string;
+  place?: [index: number, total: number];
+}
+
+export function reviewerPrompt({ project, request, work, disputed, part, place }: ReviewSubject): string {
+  const changed = changesOf(work.drafts).entries.length > 0;
+  return paragraphs(
+    project.rules,
+    tagged('request', request),
+    scopeNote(work),
+    place &&
+      `The work is too large for one reading. This is part ${place[0]} of ${place[1]}; the others are read separately, so do not fail it for what they may hold.`,
+    changed
+      ? 'This is the change. read_file shows files with it applied.'
+      : 'The author changed no files, and answered:',
+    part,
+    changed && tagged('gates', gatesNote(work)),
+    disputed && disputeNote(disputed),
+    'Give your verdict.',
+  );
+}
+
+function scopeNote({ drafts, package: id }: Verified): string | undefined {
+  if (id) {
+    return paragraphs(
+      'The request was split into packages, and you review one. Judge it against its own task; other packages may not be written yet. Its author was told:',
+      tagged('assignment', drafts[0]?.assignment.brief ?? ''),
+    );
+  }
+  if (!drafts.some(({ assignment }) => assignment.package)) return undefined;
+  return 'The request was split into packages with different authors, and this is the last reading before release. Look hardest at the seams: names, signatures, imports and assumptions that must agree across packages, and whether the whole does all that was asked. Give each finding the path of the file that should change.';
+}
+
+function gatesNote({ gates }: Verified): string {
+  const told = gates.filter(({ outcome, detail }) => outcome !== 'passed' || detail).slice(0, 50);
+  const lines = told.map(
+    ({ gate, path, outcome, detail }) =>
+      `${gate}${path ? ` on ${path}` : ''}: ${outcome.replace('_', ' ')}${detail ? `. ${detail}` : ''}`,
+  );
+  const passed = gates.filter((result) => !told.includes(result) && result.outcome === 'passed');
+  const more = gates.length - told.length - passed.length;
+  return paragraphs(
+    'These checks were made by code. Nothing else was run.',
+    bullets([
+      ...lines,
+      ...new Set(passed.map(({ gate }) => `${gate}: passed`)),
+      ...(more > 0 ? [`${more} more not checked`] : []),
+    ]),
+  );
+}
+
+function disputeNote(findings: Finding[]): string {
+  const claims = findings.map(({ severity, path, line, quote, claim }) =>
+    JSON.stringify({ severity, path, line, quote, claim }),
+  );
+  return paragraphs(
+    'Another reviewer failed this work, and the author has not resolved the findings below. You decide whether they stand. Reviewers are often wrong, so check each against the work itself. FAIL, restating the finding, only if you confirm a P1 or P2 yourself; the work is then refused. Otherwise PASS.',
+    tagged('findings', claims.join('\n')),
+  );
+}

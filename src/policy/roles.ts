@@ -1,0 +1,23 @@
+// Who is asked first for each role, and who after that.
+import type { RunStart } from '../protocol/events.ts';
+import type { Role } from '../protocol/seats.ts';
+import { unique } from '../protocol/words.ts';
+
+export type Team = Pick<RunStart, 'roster' | 'roles'>;
+
+/** Every seat of the roster, starting with those of `preferred` that are on it. */
+export function startingWith({ roster }: Team, ...preferred: (string | undefined)[]): string[] {
+  const ids = roster.map((seat) => seat.id);
+  return unique([...preferred.filter((id) => id !== undefined).filter((id) => ids.includes(id)), ...ids]);
+}
+
+export function seatsFor(team: Team, role: Role): string[] {
+  return startingWith(team, team.roles[role], team.roles.lead);
+}
+
+/** Authors other than a package's own owner. The lead comes last, so that it stays free to check. */
+export function authorsFor(team: Team, owner?: string): string[] {
+  const [lead] = seatsFor(team, 'lead');
+  const others = startingWith(team, team.roles.author).filter((id) => id !== lead);
+  return startingWith(team, owner, ...others);
+}

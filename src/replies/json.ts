@@ -1,0 +1,55 @@
+// Finds the JSON objects in a reply, bare or fenced, with any prose around them.
+import { jsonrepair } from 'jsonrepair';
+
+export interface FoundObjects {
+  objects: Record<string, unknown>[];
+  /** An object began and never ended. It is not repaired: the missing part could change its meaning. */
+  cutShort: boolean;
+}
+
+export function findObjects(text: string): FoundObjects {
+  const objects: Record<string, unknown>[] = [];
+  const start = /\{\s*(?:["'}]|\/\/|\w+\s*:)/g;
+  let cutShort = false;
+  for (let match = start.exec(text), restarts = 0; match; match = start.exec(text)) {
+    const end = endOfObject(text, match.index);
+    if (end === undefined) {
+      // Either a stray brace in prose or a real cut; what follows is still worth reading, a few times over.
+      cutShort ||= /^\{\s*"(verdict|findings|packages|ranking)"/.test(
+        text.slice(match.index, match.index + 200),
+      );
+      if (cutShort || ++restarts > 20) break;
+      continue;
+    }
+    const object = parseLeniently(text.slice(match.index, end));
+    if (object) objects.push(object);
+    start.lastIndex = end;
+  }
+  return { objects, cutShort };
+}
+
+function endOfObject(text: string, from: number): number | undefined {
+  let depth = 0;
+  let quoted = false;
+  for (let at = from; at < text.length; at++) {
+    const character = text[at];
+    if (quoted && character === '\\') at++;
+    else if (character === '"') quoted = !quoted;
+    else if (!quoted && character === '{') depth++;
+    else if (!quoted && character === '}' && --depth === 0) return at + 1;
+  }
+  return undefined;
+}
+
+function parseLeniently(json: string): Record<string, unknown> | undefined {
+  for (const mend of [String, jsonrepair]) {
+    try {
+      const value: unknown = JSON.parse(mend(json));
+      if (value && typeof value === 'object' && !Array.isArray(value))
+        return value as Record<string, unknown>;
+    } catch {
+      // Not JSON, even with its commas and quotes mended.
+    }
+  }
+  return undefined;
+}
