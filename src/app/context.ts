@@ -1,0 +1,42 @@
+// The parts that one project's operations share.
+import { realpathSync, statSync } from 'node:fs';
+import { GangError } from '../protocol/problem.ts';
+import { Governor } from '../seats/governor.ts';
+import { ProjectStore } from '../store/layout.ts';
+import { Feed } from './feed.ts';
+import { History } from './history.ts';
+import type { Host } from './host.ts';
+import { storeHome } from './places.ts';
+
+export interface Context {
+  host: Host;
+  /** The project's real path. */
+  root: string;
+  home: string;
+  store: ProjectStore;
+  history: History;
+  feed: Feed;
+  governor: Governor;
+}
+
+export function createContext(host: Host): Context {
+  if (!statSync(host.folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new GangError(
+      'usage',
+      `${host.folder} is not a folder.`,
+      "Open or change to the project's folder.",
+    );
+  }
+  const root = realpathSync.native(host.folder);
+  const home = storeHome(host.env);
+  const store = new ProjectStore(home, root);
+  return {
+    host,
+    root,
+    home,
+    store,
+    history: new History(store, host.assets),
+    feed: new Feed(store),
+    governor: new Governor(host.env, host.transports),
+  };
+}

@@ -1,0 +1,71 @@
+// Stored runs, for reading. Any number of processes may do this beside a run's one writer.
+import { join } from 'node:path';
+import type { RunEvent } from '../protocol/events.ts';
+import { GangError } from '../protocol/problem.ts';
+import { asOrphaned, type RunReport, type RunSummary, toReport } from '../protocol/report.ts';
+import { fold, type RunState } from '../protocol/state.ts';
+import type { ProjectStore } from '../store/layout.ts';
+import { LogReader } from '../store/log.ts';
+import { ownerOf } from '../store/ownership.ts';
+import type { RunIndex } from '../store/run-index.ts';
+
+export class History {
+  private index: Promise<RunIndex> | undefined;
+
+  constructor(
+    private readonly store: ProjectStore,
+    private readonly assets: string,
+  ) {}
+
+  /** The id that a person means by an id, a prefix or "latest". */
+  async resolve(name: string): Promise<string> {
+    if (this.store.has(name)) return name;
+    const ids =
+      name === 'latest'
+        ? (await this.list()).slice(0, 1).map(({ run }) => run)
+        : this.store.ids().filter((id) => name && id.startsWith(name) && this.store.has(id));
+    if (ids[0] && ids.length === 1) return ids[0];
+    const message =
+      ids.length > 1 ? `"${name}" could be any of ${ids.length} runs.` : `This project has no run "${name}".`;
+    throw new GangError(
+      'not_found',
+      message,
+      'List them with `gang8 runs`, from the folder where the run began.',
+    );
+  }
+
+  async list(): Promise<RunSummary[]> {
+    this.index ??= import('../store/run-index.ts').then(
+      ({ RunIndex }) => new RunIndex(this.store, join(this.assets, 'sql-wasm.wasm')),
+    );
+    const runs = await (await this.index).list();
+    return runs.map((run) => (run.status === 'running' && !this.isOwned(run.run) ? this.summary(run) : run));
+  }
+
+  events(id: string): RunEvent[] {
+    const { events } = new LogReader(this.store.run(id).log).catchUp();
+    if (events.length === 0)
+      throw new GangError('not_found', `The run ${id} never began.`, 'Start a new run.');
+    return events;
+  }
+
+  state(id: string): RunState {
+    return fold(this.events(id));
+  }
+
+  report(id: string): RunReport {
+    const report = toReport(this.state(id));
+    if (report.status !== 'running' || this.isOwned(id)) return report;
+    // Its owner may have finished, and left, between the two looks.
+    return this.events(id).length === report.seq ? asOrphaned(report) : this.report(id);
+  }
+
+  private summary(cached: RunSummary): RunSummary {
+    const report = this.report(cached.run);
+    return Object.fromEntries(Object.entries(report).filter(([key]) => key in cached)) as RunSummary;
+  }
+
+  private isOwned(id: string): boolean {
+    return ownerOf(this.store.run(id).owners) !== undefined;
+  }
+}

@@ -1,0 +1,29 @@
+// What a host tells the coordinator about itself. Nothing else reads the process's environment or folder.
+import type { Gate } from '../gates/gate.ts';
+import type { RunStart } from '../protocol/events.ts';
+import type { Authority } from '../protocol/operations.ts';
+import type { Transports } from '../seats/governor.ts';
+import type { Environment } from '../seats/transport.ts';
+import type { Writer } from '../workspace/writer.ts';
+
+export type { FileWrite, Writer } from '../workspace/writer.ts';
+
+export interface Host {
+  /** Recorded with each run and each decision. */
+  name: string;
+  authority: readonly Authority[];
+  /** The project. */
+  folder: string;
+  env: Environment;
+  /** The folder that holds sql-wasm.wasm. */
+  assets: string;
+  configPath?: string;
+  backend?: RunStart['backend'];
+  /** Where stages go; by default beside the logs. */
+  stages?: string;
+  writer?: Writer;
+  transports?: Partial<Transports>;
+  gates?: Gate[];
+}
+
+export const PERSON: readonly Authority[] = ['read', 'run', 'decide', 'configure'];

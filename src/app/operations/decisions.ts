@@ -1,0 +1,39 @@
+// A person's yes or no.
+import { STATUS_LABELS } from '../../protocol/describe.ts';
+import type { ParsedInputOf } from '../../protocol/operations.ts';
+import { GangError } from '../../protocol/problem.ts';
+import type { RunReport } from '../../protocol/report.ts';
+import type { Decision } from '../../protocol/request.ts';
+import type { Handlers, Parts } from './handlers.ts';
+
+export const decisions: Handlers<'run.approve' | 'run.deny'> = {
+  'run.approve': (input, parts) => decide('approve', input, parts),
+  'run.deny': (input, parts) => decide('deny', input, parts),
+};
+
+async function decide(
+  verdict: Decision['verdict'],
+  { run, id, changeset }: ParsedInputOf<'run.approve'>,
+  { host, history, runner }: Parts,
+): Promise<RunReport> {
+  const notOpen = (message: string): GangError =>
+    new GangError('not_open', message, `See where it stands with \`gang8 show ${run}\`.`);
+  const { pending, status } = history.state(run);
+  const request = id === undefined ? pending[0] : pending.find((open) => open.id === id);
+  if (!request) {
+    const what = id === undefined ? `nothing to ${verdict}` : `no open request ${id}`;
+    throw notOpen(`The run ${run} has ${what}; its status is "${STATUS_LABELS[status]}".`);
+  }
+  if (changeset !== undefined && request.changeset !== changeset)
+    throw notOpen('The change on offer is no longer the one that you saw.');
+
+  await runner.instruct(run, { kind: 'decide', id: request.id, decision: { verdict, by: host.name } });
+  const stands = history
+    .events(run)
+    .some(
+      (event) =>
+        event.type === 'request.decided' && event.id === request.id && event.decision.verdict === verdict,
+    );
+  if (!stands) throw notOpen('That request was settled otherwise, elsewhere, a moment ago.');
+  return history.report(run);
+}

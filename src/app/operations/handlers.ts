@@ -1,0 +1,10 @@
+import type { OperationName, OutputOf, ParsedInputOf } from '../../protocol/operations.ts';
+import type { Context } from '../context.ts';
+import type { Runner } from '../runner.ts';
+
+export type Parts = Context & { runner: Runner };
+
+/** An input's `run` is a full id by the time a handler sees it. */
+export type Handlers<Names extends OperationName = OperationName> = {
+  [Name in Names]: (input: ParsedInputOf<Name>, parts: Parts) => Promise<OutputOf<Name>>;
+};

@@ -1,0 +1,33 @@
+// Looking at runs.
+import { needsPerson } from '../../protocol/state.ts';
+import { unifiedDiff } from '../../protocol/unified-diff.ts';
+import { openBlobs } from '../../store/blobs.ts';
+import { codec } from '../../workspace/codec.ts';
+import type { Handlers } from './handlers.ts';
+
+export const reading: Handlers<'run.list' | 'run.show' | 'run.diff' | 'run.audit' | 'run.blob'> = {
+  async 'run.list'({ pending }, { history }) {
+    const runs = await history.list();
+    return { runs: pending ? runs.filter((run) => run.pending !== null || needsPerson(run.status)) : runs };
+  },
+
+  'run.show': async ({ run }, { history }) => history.report(run),
+
+  async 'run.diff'({ run }, { history, store }) {
+    const report = history.report(run);
+    const blobs = openBlobs(store.run(run).blobs);
+    const textOf = async (hash: string | null): Promise<string | null> =>
+      hash ? codec.decode(await blobs.get(hash)) : '';
+    let diff = '';
+    for (const file of report.files)
+      diff += unifiedDiff(file, await textOf(file.base), await textOf(file.next));
+    return { ...report, diff };
+  },
+
+  'run.audit': async ({ run }, { history }) => ({ ...history.report(run), events: history.events(run) }),
+
+  async 'run.blob'({ run, hash }, { store }) {
+    const bytes = await openBlobs(store.run(run).blobs).get(hash);
+    return { base64: bytes.toString('base64'), text: codec.decode(bytes) };
+  },
+};

@@ -1,0 +1,162 @@
+// Owns runs while they work, and gets a person's word to a run whoever owns it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Execution } from '../engine/execution.ts';
+import { createRun } from '../engine/steps.ts';
+import { finish } from '../moves/finish.ts';
+import type { EventBody, RunStart } from '../protocol/events.ts';
+import { GangError } from '../protocol/problem.ts';
+import type { Instruction } from '../protocol/request.ts';
+import { fold, isFinal, type RunState } from '../protocol/state.ts';
+import { collect, post } from '../store/inbox.ts';
+import { LogWriter } from '../store/log.ts';
+import { claim, ownerOf } from '../store/ownership.ts';
+import type { Context } from './context.ts';
+import { modeNamed } from './modes.ts';
+import type { Setup } from './setup.ts';
+import { surroundingsOf } from './world.ts';
+
+const POLL_MS = 100;
+const PATIENCE_MS = 30_000;
+
+interface Opening {
+  /** The events to begin with, given the log so far; undefined if there is nothing to do after all. */
+  events(log: LogWriter): EventBody[] | undefined;
+  instruction?: Instruction;
+  setup?: Setup;
+  force?: boolean;
+}
+
+export class Runner {
+  private readonly owned = new Map<string, { execution: Execution; done: Promise<void> }>();
+
+  constructor(private readonly context: Context) {}
+
+  start(start: Omit<RunStart, 'run'>, setup: Setup): string {
+    const { id } = this.context.store.create();
+    this.takeUp(id, { setup, events: () => [{ type: 'run.started', run: id, ...start }] });
+    return id;
+  }
+
+  /** `resumed` sees the state under ownership, and throws if the run cannot be resumed. */
+  async resume(
+    id: string,
+    setup: Setup,
+    force: boolean,
+    resumed: (state: RunState) => EventBody,
+  ): Promise<void> {
+    const events = (log: LogWriter): EventBody[] => [{ type: 'run.continued' }, resumed(fold(log.events))];
+    await this.persist(id, () => {
+      if (this.takeUp(id, { setup, force, events })) return true;
+      // An owner that has recorded its stop is about to let go.
+      if (this.context.history.state(id).status === 'running') throw this.busy(id);
+      return false;
+    });
+  }
+
+  /** Resolves once the instruction has taken effect, or has nothing left to act on. */
+  async instruct(id: string, instruction: Instruction): Promise<void> {
+    const { store, history } = this.context;
+    const events = (log: LogWriter): EventBody[] | undefined =>
+      isMoot(instruction, fold(log.events)) ? undefined : [{ type: 'run.continued' }];
+    let withdraw: (() => void) | undefined;
+    try {
+      await this.persist(id, () => {
+        const mine = this.owned.get(id);
+        if (mine) return mine.execution.follow(instruction);
+        if (this.takeUp(id, { instruction, events })) return true;
+        withdraw ??= post(store.run(id).inbox, instruction);
+        return isMoot(instruction, history.state(id));
+      });
+    } finally {
+      withdraw?.();
+    }
+  }
+
+  /** Resolves when the run has stopped working, here or elsewhere. */
+  async settled(id: string): Promise<void> {
+    for (;;) {
+      await this.owned.get(id)?.done;
+      if (this.context.history.report(id).status !== 'running') return;
+      while (!this.owned.has(id) && ownerOf(this.context.store.run(id).owners)) await sleep(POLL_MS);
+    }
+  }
+
+  /** Pauses every run of this process, so that each can be resumed. */
+  async close(): Promise<void> {
+    const running = [...this.owned.values()];
+    for (const { execution } of running) execution.follow({ kind: 'pause' });
+    await Promise.allSettled(running.map(({ done }) => done));
+  }
+
+  /** False if another owner has the run. */
+  private takeUp(id: string, { events, instruction, setup, force }: Opening): boolean {
+    const { store, feed } = this.context;
+    const ownership = claim(store.run(id).owners, { force });
+    if (!ownership) return false;
+    let log: LogWriter | undefined;
+    const letGo = (): void => {
+      this.owned.delete(id);
+      log?.close();
+      ownership.release();
+      feed.appended(id);
+    };
+    try {
+      log = new LogWriter(store.run(id).log, ownership, () => feed.appended(id));
+      const opening = events(log);
+      if (!opening) {
+        letGo();
+        return true;
+      }
+      for (const event of opening) log.append(event);
+      const execution = new Execution(surroundingsOf(this.context, log, setup));
+      if (instruction) execution.follow(instruction);
+      const done = this.conduct(execution).finally(letGo);
+      // Whoever waits for the run hears of a failure to record it; nobody else need.
+      done.catch(() => {});
+      this.owned.set(id, { execution, done });
+      return true;
+    } catch (error) {
+      letGo();
+      throw error;
+    }
+  }
+
+  private async conduct(execution: Execution): Promise<void> {
+    const { run: id, request } = execution.state.start;
+    const postman = setInterval(() => {
+      try {
+        for (const instruction of collect(this.context.store.run(id).inbox)) execution.follow(instruction);
+      } catch {
+        // The log cannot be written; the run's own next step reports that.
+      }
+    }, POLL_MS);
+    try {
+      await execution.run(() => finish(createRun(execution), (run) => modeNamed(request.mode)(run)));
+    } finally {
+      clearInterval(postman);
+    }
+    if (isFinal(execution.state.status)) await execution.surroundings.world.stage.clear().catch(() => {});
+  }
+
+  private async persist(id: string, attempt: () => boolean): Promise<void> {
+    for (let waited = 0; !attempt(); waited += POLL_MS) {
+      if (waited >= PATIENCE_MS) throw this.busy(id);
+      await sleep(POLL_MS);
+    }
+  }
+
+  private busy(id: string): GangError {
+    const owner = ownerOf(this.context.store.run(id).owners);
+    const where = owner ? `process ${owner.pid} on ${owner.host}` : 'another process';
+    return new GangError(
+      'not_open',
+      `The run ${id} is in the hands of ${where}.`,
+      'Wait for it. If that process is gone for good, use `gang8 resume --force`.',
+    );
+  }
+}
+
+function isMoot(instruction: Instruction, { status, pending }: RunState): boolean {
+  if (instruction.kind === 'decide') return !pending.some(({ id }) => id === instruction.id);
+  return instruction.kind === 'cancel' ? isFinal(status) : status !== 'running';
+}

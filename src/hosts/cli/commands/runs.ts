@@ -1,0 +1,69 @@
+// The commands that look at stored runs and decide on them.
+import type { Command } from 'commander';
+import { describeEvent } from '../../../protocol/describe.ts';
+import { follow } from '../follow.ts';
+import { showDiff, showReport, showRuns, showStanding } from '../render.ts';
+import type { Session } from '../session.ts';
+import { table } from '../style.ts';
+
+export function addRunCommands(program: Command, session: Session): void {
+  const about = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<run>', 'a run id, a prefix of one, or "latest"');
+
+  const list = (pending: boolean, none: string) => async (): Promise<void> => {
+    const { runs } = await session.call('run.list', { pending });
+    session.print({ runs }, () => (runs.length > 0 ? showRuns(runs) : none));
+  };
+  program
+    .command('runs')
+    .description("list this project's runs, newest first")
+    .action(list(false, 'This project has no runs yet.'));
+  program
+    .command('pending')
+    .description('list the runs that wait for you')
+    .action(list(true, 'Nothing waits for you.'));
+
+  about('show', 'show where a run stands').action(async (run: string) => {
+    const report = await session.call('run.show', { run });
+    session.print(report, () => showReport(report));
+  });
+
+  about('diff', "print a run's change as a unified diff").action(async (run: string) => {
+    const report = await session.call('run.diff', { run });
+    if (!report.diff && !session.json) process.stderr.write('This run has no change to show.\n');
+    session.print(report, () => showDiff(report.diff));
+  });
+
+  for (const [verdict, description] of [
+    ['approve', 'approve what a run waits for, and carry it on'],
+    ['deny', 'deny what a run waits for; a denied change is final'],
+  ] as const) {
+    about(verdict, description)
+      .argument('[id]', 'the open request; by default the oldest')
+      .action(async (run: string, id?: string) => {
+        const { pending } = await session.call('run.show', { run });
+        await follow(session, await session.call(`run.${verdict}`, { run, id }), {
+          brief: pending?.changeset !== undefined,
+        });
+      });
+  }
+
+  about('cancel', 'end a run for good').action(async (run: string) => {
+    const report = await session.call('run.cancel', { run });
+    session.print(report, () => showStanding(report));
+  });
+
+  about('audit', 'list everything that happened in a run').action(async (run: string) => {
+    const report = await session.call('run.audit', { run });
+    const rows = report.events.map((event) => [
+      String(event.seq),
+      new Date(event.at).toLocaleTimeString('sv'),
+      event.type,
+      describeEvent(event),
+    ]);
+    session.print(report, () => table([['SEQ', 'TIME', 'EVENT', 'WHAT'], ...rows]));
+  });
+}

@@ -1,0 +1,76 @@
+// Runs, diffs and problems as a person reads them at a terminal.
+import {
+  DEMONSTRATION,
+  describeCheck,
+  describeFinding,
+  describeGates,
+  STATUS_LABELS,
+} from '../../protocol/describe.ts';
+import { paragraphs } from '../../protocol/markup.ts';
+import type { Problem } from '../../protocol/problem.ts';
+import type { RunReport, RunSummary } from '../../protocol/report.ts';
+import { describeUsage } from '../../protocol/usage.ts';
+import { listOf, oneLine } from '../../protocol/words.ts';
+import { inert, paint, table } from './style.ts';
+
+export function showProblem({ message, hint }: Problem): string {
+  return `${paint('red', inert(message))}\n${inert(hint)}`;
+}
+
+export function showReport(report: RunReport): string {
+  const files = report.files.map(
+    ({ change, path, from }) => `  ${change.padEnd(6)} ${from ? `${from} -> ` : ''}${path}`,
+  );
+  const answer = report.answer && inert(report.answer);
+  return paragraphs(answer ?? false, inert(files.join('\n')), showEvidence(report), showStanding(report));
+}
+
+function showEvidence({ demonstration, authors, gates, check, degraded }: RunReport): string {
+  const warn = (text: string): string => paint('yellow', inert(text));
+  return [
+    ...(demonstration ? [warn(DEMONSTRATION)] : []),
+    ...(authors.length > 0 ? [`Written by ${listOf(authors)}`] : []),
+    ...(gates.length > 0 ? [describeGates(gates)] : []),
+    ...(check ? [paint(check.outcome === 'passed' ? 'green' : 'yellow', describeCheck(check))] : []),
+    ...(check?.findings.map((finding) => inert(`  ${describeFinding(finding)}`)) ?? []),
+    ...(check?.caveats.map((caveat) => warn(`  ${caveat}`)) ?? []),
+    ...degraded.map(({ seat, reason }) => warn(`${seat} dropped out: ${reason}`)),
+  ].join('\n');
+}
+
+export function showStanding({ run, status, usage, error, pending, resumable }: RunReport): string {
+  return [
+    `${paint('bold', STATUS_LABELS[status])}  ${paint('dim', `run ${run}, ${describeUsage(usage)}`)}`,
+    ...(error && status !== 'cancelled' ? [showProblem(error)] : []),
+    ...(pending
+      ? [
+          inert(`${pending.title}?`),
+          `  gang8 ${pending.changeset ? 'diff' : 'show'} ${run}\n  gang8 approve ${run}\n  gang8 deny ${run}`,
+        ]
+      : []),
+    ...(resumable ? [`  gang8 resume ${run}`] : []),
+  ].join('\n');
+}
+
+export function showRuns(runs: RunSummary[]): string {
+  const rows = runs.map(({ run, status, mode, check, created, title, demonstration }) => [
+    run,
+    status,
+    mode,
+    check?.outcome ?? '-',
+    new Date(created).toLocaleString('sv').slice(0, 16),
+    `${demonstration ? '(demonstration) ' : ''}${oneLine(title, 50)}`,
+  ]);
+  return table([['RUN', 'STATUS', 'MODE', 'CHECK', 'STARTED', 'REQUEST'], ...rows]);
+}
+
+/** Into a pipe or a file it goes untouched, so that it still applies as a patch. */
+export function showDiff(diff: string): string {
+  if (!process.stdout.isTTY) return diff;
+  const colour = (line: string): string => {
+    if (/^(diff --git|--- |\+\+\+ )/.test(line)) return paint('bold', line);
+    if (line.startsWith('@@')) return paint('cyan', line);
+    return /^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : line;
+  };
+  return inert(diff).split('\n').map(colour).join('\n');
+}

@@ -1,0 +1,34 @@
+// Text for a terminal.
+import { styleText } from 'node:util';
+
+type Format = Parameters<typeof styleText>[0];
+
+export function paint(format: Format, text: string): string {
+  const coloured = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return coloured ? styleText(format, text) : text;
+}
+
+/** Control characters from a seat or a file could redraw the screen, and hide a line from the person approving it. */
+export function inert(text: string): string {
+  return text
+    .replace(/\r\n/g, '\n')
+    .replace(
+      /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    );
+}
+
+export function table(rows: string[][]): string {
+  const widths =
+    rows[0]?.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0)) ??
+    [];
+  const lines = rows.map((row) =>
+    inert(
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    ),
+  );
+  return lines.map((line, index) => (index === 0 ? paint('dim', line) : line)).join('\n');
+}

@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { splitLines } from '../protocol/lines.ts';
+import { paragraphs, tagged } from '../protocol/markup.ts';
+import { normalPath } from '../protocol/paths.ts';
+import { refuse, type Skill } from './skill.ts';
+
+const MAX_CHARS = 100_000;
+const Line = z.coerce.number().int().min(0).optional();
+const Args = z.object({ path: z.string(), start: Line, end: Line });
+
+export const readFile: Skill<z.infer<typeof Args>> = {
+  name: 'read_file',
+  usage:
+    '{"path": "…", "start": 1, "end": 200}: a file, or the lines from "start" to "end"; leave both out for all of it',
+  args: Args,
+
+  async run(args, view) {
+    const path = normalPath(args.path);
+    const read = await view.read(path);
+    if (read.kind === 'refused') return refuse(read.reason);
+    if (read.kind === 'missing') return refuse(`${path} does not exist.`);
+    const text = view.codec.decode(read.bytes);
+    const hash = await view.blobs.put(read.bytes);
+    if (text === null)
+      return {
+        ok: true,
+        text: `${path} is a binary file of ${read.bytes.length} bytes.`,
+        sighting: { path, hash, whole: false },
+      };
+
+    const lines = splitLines(text);
+    const start = args.start || 1;
+    if (start > Math.max(1, Math.min(lines.length, args.end || lines.length)))
+      return refuse(`That range is empty; ${path} has ${lines.length} lines.`);
+    const shown = fitting(lines.slice(start - 1, args.end || undefined));
+    const end = start - 1 + shown.length;
+    const body = shown.join('');
+    const whole = shown.length === lines.length && body.length <= MAX_CHARS;
+    return {
+      ok: true,
+      text: paragraphs(
+        tagged('file', body.slice(0, MAX_CHARS), {
+          path,
+          lines: whole ? undefined : `${start}-${end} of ${lines.length}`,
+        }),
+        body.length > MAX_CHARS && `Line ${end} is cut after ${MAX_CHARS} of ${body.length} characters.`,
+        !whole && end < lines.length && `The file goes on; "start": ${end + 1} reads further.`,
+      ),
+      sighting: { path, hash, whole },
+    };
+  },
+};
+
+/** As many whole lines as fit, and always one. */
+function fitting(lines: string[]): string[] {
+  let room = MAX_CHARS;
+  const over = lines.findIndex((line) => {
+    room -= line.length;
+    return room < 0;
+  });
+  return over < 0 ? lines : lines.slice(0, Math.max(1, over));
+}

@@ -1,0 +1,16 @@
+// What one skill is.
+import type * as z from 'zod';
+import type { SkillResult } from '../engine/ports/skills.ts';
+import type { View } from './view.ts';
+
+export interface Skill<Args = unknown> {
+  name: string;
+  /** Its arguments and what it does, as a prompt lists them. */
+  usage: string;
+  args: z.ZodType<Args>;
+  run(args: Args, view: View, signal: AbortSignal): Promise<SkillResult>;
+}
+
+export function refuse(text: string): SkillResult {
+  return { ok: false, text };
+}

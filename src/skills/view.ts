@@ -1,0 +1,37 @@
+// The project as it would be with the staged files in place.
+import type { FileRead } from '../engine/ports/project.ts';
+import type { World } from '../engine/ports/world.ts';
+import type { Changeset } from '../protocol/changeset.ts';
+import { normalPath } from '../protocol/paths.ts';
+
+export type Files = Pick<World, 'project' | 'blobs' | 'codec'>;
+
+export interface View extends Omit<Files, 'project'> {
+  /** The files inside a folder, at any depth. The empty path is the root. */
+  list(folder: string): Promise<string[]>;
+  read(path: string): Promise<FileRead>;
+}
+
+export function viewOf({ project, blobs, codec }: Files, staged: Changeset): View {
+  const overlay = new Map(staged.entries.map(({ path, next }) => [path, next]));
+  return {
+    blobs,
+    codec,
+
+    async list(folder) {
+      const prefix = folderPrefix(folder);
+      const all = new Set([...(await project.list()), ...overlay.keys()]);
+      return [...all].filter((path) => overlay.get(path) !== null && `${path}/`.startsWith(prefix)).sort();
+    },
+
+    async read(path) {
+      const next = overlay.get(normalPath(path));
+      if (next === undefined) return project.read(path);
+      return next === null ? { kind: 'missing' } : { kind: 'file', bytes: await blobs.get(next) };
+    },
+  };
+}
+
+export function folderPrefix(folder: string): string {
+  return /^[./]?\/?$/.test(folder.trim()) ? '' : `${normalPath(folder)}/`;
+}
