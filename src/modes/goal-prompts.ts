@@ -72,5 +72,13 @@ export function assignmentFor({ packages }: Plan, item: Package, ancestors: Draf
       `Other owners take care of:\n${bullets(others.map(({ title, outputs }) => `${title}${outputs.length > 0 ? ` (${outputs.join(', ')})` : ''}`))}`,
   );
   const reads = [...item.requires, ...inputs.flatMap(({ outputs }) => outputs)];
-  return { role: 'author', package: item.id, title: item.title, brief, outputs: item.outputs, reads };
+  return {
+    role: 'author',
+    package: item.id,
+    title: item.title,
+    brief,
+    outputs: item.outputs,
+    reads,
+    checks: item.checks,
+  };
 }

@@ -7,10 +7,21 @@ import { paragraphs } from '../protocol/markup.ts';
 /** How much file text goes into a prompt unasked. */
 const MAX_SHOWN_CHARS = 150_000;
 
+/** A skill that is made of steps, which a mode lends to one conversation. */
+export interface LentSkill {
+  name: string;
+  /** Tells the seat when and how to use it. */
+  guide: string;
+  use(run: Run, args: SkillRequest['args']): Promise<SkillResult>;
+}
+
 export class Desk {
   readonly seen = new Map<string, Sighting>();
 
-  constructor(public staged: Changeset) {}
+  constructor(
+    public staged: Changeset,
+    private readonly lent: LentSkill[] = [],
+  ) {}
 
   see(sighting: Sighting): void {
     const before = this.seen.get(sighting.path);
@@ -21,6 +32,8 @@ export class Desk {
   }
 
   async use(run: Run, key: string, request: SkillRequest): Promise<SkillResult> {
+    const lent = this.lent.find(({ name }) => name === request.name);
+    if (lent) return lent.use(run.scope(key), request.args);
     const { staged } = this;
     const result = await run.step(key, [request, staged.hash], ({ skills }, signal) =>
       skills.use(request, staged, signal),

@@ -17,6 +17,8 @@ export interface Assignment {
   outputs?: string[];
   /** Files to show it unasked. */
   reads?: string[];
+  /** Commands that must pass on its work. */
+  checks?: string[];
 }
 
 export interface Draft {

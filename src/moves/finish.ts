@@ -1,15 +1,18 @@
 // How every mode ends: gates, a review by a non-author, approval, delivery. A mode hands over drafts and has
 // no say in what follows.
 import type { Run } from '../engine/run.ts';
-import { fileChanges, NO_CHANGES } from '../protocol/changeset.ts';
-import type { Ending, Result } from '../protocol/events.ts';
-import type { Problem } from '../protocol/problem.ts';
-import { count } from '../protocol/words.ts';
+import { NO_CHANGES } from '../protocol/changeset.ts';
+import type { Ending } from '../protocol/events.ts';
+import { paragraphs } from '../protocol/markup.ts';
 import { assure, putOnStage, resultOf } from './assure.ts';
 import type { Draft } from './draft.ts';
+import { offer } from './offer.ts';
 
 export interface Outcome {
   drafts: Draft[];
+  /** Text that code sets above and below the answer, where no author can reword it. */
+  above?: string;
+  below?: string;
 }
 
 export type Mode = (run: Run) => Promise<Outcome>;
@@ -20,7 +23,11 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
     const outcome = await mode(scope);
     const checked = await assure(scope, { drafts: outcome.drafts, inputs: NO_CHANGES });
     await putOnStage(scope, checked);
-    return { result: resultOf(checked), drafts: checked.drafts };
+    const bare = resultOf(checked);
+    return {
+      result: { ...bare, answer: paragraphs(outcome.above, bare.answer, outcome.below) },
+      drafts: checked.drafts,
+    };
   });
   run.note('result', { type: 'result.ready', result });
   for (const { assignment, seat } of drafts) {
@@ -33,22 +40,5 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
       });
   }
   if (result.changeset.entries.length === 0) return { status: 'answered' };
-  return offer(
-    run,
-    result,
-    drafts.some(({ assignment }) => assignment.package) ? 'promote_batch' : 'promote',
-  );
-}
-
-/** An approval that cannot be delivered writes nothing, and the offer stands again with the reason. */
-async function offer(run: Run, { changeset }: Result, kind: 'promote' | 'promote_batch'): Promise<Ending> {
-  const title = `Deliver ${count(fileChanges(changeset).length, 'file')}`;
-  let problem: Problem | undefined;
-  for (let round = 1; ; round++) {
-    const scope = run.scope(`offer:${round}`);
-    const { verdict } = await scope.wait('approval', { kind, title, changeset: changeset.hash, problem });
-    if (verdict === 'deny') return { status: 'denied' };
-    problem = await scope.deliver('delivery', changeset);
-    if (!problem) return { status: 'delivered' };
-  }
+  return offer(run, { result, drafts });
 }

@@ -1,6 +1,7 @@
 // One author carries out one assignment, or mends its earlier draft.
 import type { Run } from '../engine/run.ts';
 import { type Changeset, combine, seal } from '../protocol/changeset.ts';
+import { paragraphs } from '../protocol/markup.ts';
 import { normalPath } from '../protocol/paths.ts';
 import { unique } from '../protocol/words.ts';
 import { isAnnouncement } from '../replies/announcement.ts';
@@ -9,7 +10,7 @@ import type { Reply } from '../replies/reply.ts';
 import { type Attempt, ask, type Missed, missed } from './ask.ts';
 import { briefing } from './briefing.ts';
 import { Clerk } from './clerk.ts';
-import { Desk } from './desk.ts';
+import { Desk, type LentSkill } from './desk.ts';
 import type { Assignment, Draft } from './draft.ts';
 import { insist } from './handover.ts';
 import { authorPrompt, authorSystem } from './write-prompts.ts';
@@ -20,6 +21,8 @@ export interface Order {
   /** The draft to mend, and what is wrong with it. */
   mend?: { draft: Draft; faults: string; paths: string[] };
   guidance?: string;
+  /** Skills for this conversation alone, made afresh for each seat that attempts it. */
+  lend?(seat: string): LentSkill[];
 }
 
 const CORRECTIONS = 2;
@@ -41,7 +44,8 @@ export async function writeAs(run: Run, seat: string, order: Order): Promise<Att
   const { role, outputs, package: id } = assignment;
   if (id) run.note('writing', { type: 'package.changed', package: id, state: 'writing', seat });
 
-  const desk = new Desk(mend ? combine(inputs, mend.draft.changeset) : inputs);
+  const lent = order.lend?.(seat) ?? [];
+  const desk = new Desk(mend ? combine(inputs, mend.draft.changeset) : inputs, lent);
   const clerk = new Clerk(desk, seat, outputs);
   const written = mend?.draft.changeset.entries.map(({ path }) => path) ?? [];
   const wanted = unique([
@@ -111,7 +115,10 @@ export async function writeAs(run: Run, seat: string, order: Order): Promise<Att
     role,
     package: id,
     system: authorSystem(project),
-    prompt: authorPrompt(project, run.request.prompt, order, files),
+    prompt: paragraphs(
+      authorPrompt(project, run.request.prompt, order, files),
+      ...lent.map(({ guide }) => guide),
+    ),
     desk,
     corrections: CORRECTIONS,
     read,

@@ -96,7 +96,7 @@ export function describeEvent(event: RunEvent): string {
     case 'request.opened':
       return `Asked you: ${event.request.title}`;
     case 'request.decided':
-      return `${event.decision.verdict === 'approve' ? 'Approved' : 'Denied'} from ${event.decision.by}`;
+      return `${{ approve: 'Approved', deny: 'Denied', answer: 'Answered' }[event.decision.verdict]} from ${event.decision.by}`;
     case 'delivery.started':
       return `Delivering changeset ${event.changeset.slice(0, 12)}`;
     case 'delivery.finished':

@@ -27,7 +27,9 @@ export const Pending = z.object({
 export type Pending = z.infer<typeof Pending>;
 
 export const Decision = z.object({
-  verdict: z.enum(['approve', 'deny']),
+  /** `answer` replies in words: to a question, or to send a plan or a change back. */
+  verdict: z.enum(['approve', 'deny', 'answer']),
+  text: z.string().optional(),
   /** The host through which the person decided. */
   by: z.string(),
 });

@@ -1,5 +1,6 @@
 // Starting, stopping and resuming runs.
 import { STATUS_LABELS } from '../../protocol/describe.ts';
+import type { CONTROL } from '../../protocol/operations/control.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Limits } from '../../protocol/request.ts';
 import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
@@ -8,7 +9,7 @@ import { modeNamed } from '../modes.ts';
 import { chooseRoster, loadSetup } from '../setup.ts';
 import type { Handlers } from './handlers.ts';
 
-export const control: Handlers<'run.start' | 'run.wait' | 'run.resume' | 'run.pause' | 'run.cancel'> = {
+export const control: Handlers<keyof typeof CONTROL> = {
   async 'run.start'({ prompt, mode, seats, limits }, { host, governor, runner, history }) {
     if (prompt.trim() === '')
       throw new GangError('usage', 'The request is empty.', 'Say what you want answered or built.');

@@ -1,12 +1,13 @@
 // A person's yes or no.
 import { STATUS_LABELS } from '../../protocol/describe.ts';
+import type { DECISIONS } from '../../protocol/operations/decisions.ts';
 import type { ParsedInputOf } from '../../protocol/operations.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Decision } from '../../protocol/request.ts';
 import type { Handlers, Parts } from './handlers.ts';
 
-export const decisions: Handlers<'run.approve' | 'run.deny'> = {
+export const decisions: Handlers<keyof typeof DECISIONS> = {
   'run.approve': (input, parts) => decide('approve', input, parts),
   'run.deny': (input, parts) => decide('deny', input, parts),
 };

@@ -1,11 +1,13 @@
 // Looking at runs.
+
+import type { READING } from '../../protocol/operations/reading.ts';
 import { needsPerson } from '../../protocol/state.ts';
 import { unifiedDiff } from '../../protocol/unified-diff.ts';
 import { openBlobs } from '../../store/blobs.ts';
 import { codec } from '../../workspace/codec.ts';
 import type { Handlers } from './handlers.ts';
 
-export const reading: Handlers<'run.list' | 'run.show' | 'run.diff' | 'run.audit' | 'run.blob'> = {
+export const reading: Handlers<keyof typeof READING> = {
   async 'run.list'({ pending }, { history }) {
     const runs = await history.list();
     return { runs: pending ? runs.filter((run) => run.pending !== null || needsPerson(run.status)) : runs };

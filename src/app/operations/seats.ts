@@ -1,11 +1,13 @@
 // The roster.
+
+import type { SEATS } from '../../protocol/operations/seats.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { listOf } from '../../protocol/words.ts';
 import { editConfig } from '../config-file.ts';
 import { loadSetup, seatStatuses } from '../setup.ts';
 import type { Handlers } from './handlers.ts';
 
-export const seats: Handlers<'seat.list' | 'seat.enable'> = {
+export const seats: Handlers<keyof typeof SEATS> = {
   async 'seat.list'(_input, { host, governor }) {
     const setup = await loadSetup(host);
     return { seats: await seatStatuses(setup, governor), config: setup.place.file };

@@ -1,0 +1,87 @@
+// Delivers through one WorkspaceEdit, so that open editors follow and Ctrl+Z works. A text edit cannot carry
+// every file exactly (the editor evens out line ends and guesses encodings), so the others are written as bytes.
+import { realpathSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { FileWrite, Writer } from '../../app/host.ts';
+
+export const editorWriter: Writer = {
+  unsaved(files) {
+    const dirty = vscode.workspace.textDocuments.filter(
+      ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
+    );
+    const notebooks = vscode.workspace.notebookDocuments.filter(
+      ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
+    );
+    const paths = new Set([...dirty, ...notebooks].map(({ uri }) => realPath(uri.fsPath)));
+    return files.filter((file) => paths.has(file));
+  },
+
+  async write(writes) {
+    const edit = new vscode.WorkspaceEdit();
+    const edited: vscode.TextDocument[] = [];
+    const asBytes: [vscode.Uri, Buffer][] = [];
+    for (const write of writes) {
+      const uri = uriOf(write.file);
+      const change = await asTextChange(uri, write);
+      if (write.after === null) edit.deleteFile(uri);
+      else if (write.before === null) edit.createFile(uri, { contents: write.after });
+      else if (!change) asBytes.push([uri, write.after]);
+      else {
+        edit.replace(uri, change.range, change.text);
+        edited.push(change.document);
+      }
+    }
+
+    // Opening the documents took time, in which the person may have typed.
+    if (this.unsaved(writes.map(({ file }) => file)).length > 0)
+      throw new Error('a file was edited just now');
+    try {
+      if (!(await vscode.workspace.applyEdit(edit))) throw new Error('the editor refused the edit');
+      for (const document of edited)
+        await onDocument(document, 'workbench.action.files.saveWithoutFormatting');
+      for (const [uri, bytes] of asBytes) await vscode.workspace.fs.writeFile(uri, bytes);
+    } finally {
+      // Whatever is still unsaved is the edit's own text, from a save that failed.
+      for (const document of edited)
+        if (document.isDirty) await onDocument(document, 'workbench.action.files.revert');
+    }
+  },
+};
+
+/** The change as an edit of the open document, if saving that would give exactly the right bytes. */
+async function asTextChange(
+  uri: vscode.Uri,
+  { before, after }: FileWrite,
+): Promise<{ document: vscode.TextDocument; range: vscode.Range; text: string } | undefined> {
+  if (before === null || after === null) return undefined;
+  const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
+  if (document?.encoding !== 'utf8') return undefined;
+  const [old, text] = [document.getText(), after.toString()];
+  const evened = text.replace(/\r\n|\r|\n/g, document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n');
+  if (!before.equals(Buffer.from(old)) || !after.equals(Buffer.from(evened))) return undefined;
+  return { document, range: new vscode.Range(document.positionAt(0), document.positionAt(old.length)), text };
+}
+
+/** `document.save()` would run formatters over the approved bytes; the commands that do not act on the active editor. */
+async function onDocument(document: vscode.TextDocument, command: string): Promise<void> {
+  await vscode.window.showTextDocument(document, { preview: true });
+  if (vscode.window.activeTextEditor?.document === document) await vscode.commands.executeCommand(command);
+}
+
+/** The editor knows a file by the path that its folder was opened with, which may lead through a link. */
+function uriOf(file: string): vscode.Uri {
+  const target = vscode.Uri.file(file);
+  for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
+    const root = `${vscode.Uri.file(realPath(uri.fsPath)).path}/`;
+    if (target.path.startsWith(root)) return vscode.Uri.joinPath(uri, target.path.slice(root.length));
+  }
+  return target;
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

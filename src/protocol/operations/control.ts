@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { RunReport } from '../report.ts';
+import { Guidance, Limits } from '../request.ts';
+import { type Operations, run } from './operation.ts';
+
+export const CONTROL = {
+  'run.start': {
+    summary: 'Start a run. It goes on in the background.',
+    authority: 'run',
+    input: z.object({
+      prompt: z.string(),
+      mode: z.string().default('focused'),
+      seats: z.array(z.string()).optional(),
+      limits: Limits.partial().default({}),
+    }),
+    output: RunReport,
+  },
+  'run.wait': {
+    summary: 'Wait until a run ends or needs a person.',
+    authority: 'read',
+    input: z.object({ run }),
+    output: RunReport,
+  },
+  'run.resume': {
+    summary: 'Carry on a paused or failed run. Finished calls are not made again.',
+    authority: 'run',
+    input: z.object({
+      run,
+      limits: Limits.omit({ repairs: true }).partial().default({}),
+      guidance: Guidance.default({}),
+      force: z.boolean().default(false).describe('Take the run over from an owner on another machine'),
+    }),
+    output: RunReport,
+  },
+  'run.pause': {
+    summary: 'Stop a run so that it can be resumed.',
+    authority: 'run',
+    input: z.object({ run }),
+    output: RunReport,
+  },
+  'run.cancel': {
+    summary: 'End a run for good.',
+    authority: 'run',
+    input: z.object({ run }),
+    output: RunReport,
+  },
+} as const satisfies Operations;

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { Hash } from '../changeset.ts';
+import { RunEvent } from '../events.ts';
+import { RunReport, RunSummary } from '../report.ts';
+import { type Operations, run } from './operation.ts';
+
+export const READING = {
+  'run.list': {
+    summary: "List the project's runs, newest first.",
+    authority: 'read',
+    input: z.object({ pending: z.boolean().default(false) }),
+    output: z.object({ runs: z.array(RunSummary) }),
+  },
+  'run.show': {
+    summary: 'Report on one run.',
+    authority: 'read',
+    input: z.object({ run }),
+    output: RunReport,
+  },
+  'run.diff': {
+    summary: "A run's change as a unified diff.",
+    authority: 'read',
+    input: z.object({ run }),
+    output: RunReport.extend({ diff: z.string() }),
+  },
+  'run.audit': {
+    summary: 'Every event of a run.',
+    authority: 'read',
+    input: z.object({ run }),
+    output: RunReport.extend({ events: z.array(RunEvent) }),
+  },
+  'run.blob': {
+    summary: 'A prompt, a reply or a file of a run, by its hash.',
+    authority: 'read',
+    input: z.object({ run, hash: Hash }),
+    output: z.object({ base64: z.string(), text: z.string().nullable() }),
+  },
+} as const satisfies Operations;
