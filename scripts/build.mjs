@@ -1,0 +1,53 @@
+// Bundles the extension, the webview and the CLI into dist/.
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { wrongWayImports } from './lib/imports.mjs';
+import { fail, ROOT } from './lib/shell.mjs';
+
+const faults = wrongWayImports(ROOT);
+if (faults.length > 0) fail(`${faults.join('\n')}\nSee "Imports" in docs/architecture.md.`);
+
+const dist = join(ROOT, 'dist');
+const common = {
+  absWorkingDir: ROOT,
+  outdir: dist,
+  bundle: true,
+  minify: true,
+  sourcemap: 'linked',
+  logLevel: 'warning',
+};
+const node = { ...common, platform: 'node', target: 'node20' };
+// Bundled CommonJS packages expect these to exist.
+const commonJsGlobals = `import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`;
+
+rmSync(dist, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...node,
+    entryPoints: { extension: 'src/hosts/vscode/extension.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
+  }),
+  // Split, so that a command loads only what it uses.
+  build({
+    ...node,
+    entryPoints: { cli: 'src/hosts/cli/main.ts' },
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'cli/[name]-[hash]',
+    banner: { js: commonJsGlobals },
+  }),
+  build({
+    ...common,
+    entryPoints: [
+      { in: 'webview/main.tsx', out: 'webview' },
+      { in: 'webview/style.css', out: 'webview' },
+    ],
+    target: 'es2022',
+  }),
+]).catch(() => process.exit(1));
+copyFileSync(join(ROOT, 'node_modules/sql.js/dist/sql-wasm.wasm'), join(dist, 'sql-wasm.wasm'));
+chmodSync(join(dist, 'cli.js'), 0o755);

@@ -1,0 +1,94 @@
+// Finds or installs the real programs that the tests run. Each function returns a path, or undefined.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onPath, setUp, TOOLS } from './shell.mjs';
+
+const CODE_SERVER_VERSION = '4.114.0';
+const DESKTOP_VERSION = '1.114.0';
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+const WINDOWS_EDGE = 'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe';
+
+/** Agent CLIs are always these pinned copies, never one that the machine has with its owner's login. */
+const AGENTS = { claude: ['@anthropic-ai/claude-code', '2.1.358'] };
+
+/** @type {(name: string, find: () => string | undefined) => string | undefined} */
+function systemPackage(name, find) {
+  if (find() || process.getuid?.() !== 0 || !onPath('apt-get')) return find();
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  setUp('Updating the package lists', 'apt-get', ['update', '-qq'], { env });
+  setUp(`Installing ${name}`, 'apt-get', ['install', '-y', '-qq', name], { env });
+  return find();
+}
+
+/** @type {() => string | undefined} */
+export function browser() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge'];
+  return systemPackage(
+    'chromium',
+    () => names.map(onPath).find(Boolean) ?? [MAC_CHROME, WINDOWS_EDGE].find(existsSync),
+  );
+}
+
+/** @type {() => Promise<{ kind: 'server' | 'desktop', path: string } | undefined>} */
+export async function editor() {
+  const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  const [server, code] = [onPath('code-server'), hasDisplay && onPath('code')];
+  if (server) return { kind: 'server', path: server };
+  if (code) return { kind: 'desktop', path: code };
+  const fetched = condaServer();
+  if (fetched) return { kind: 'server', path: fetched };
+  if (!hasDisplay) return undefined;
+  try {
+    const { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } = await import(
+      '@vscode/test-electron'
+    );
+    const executable = await downloadAndUnzipVSCode({
+      version: DESKTOP_VERSION,
+      cachePath: join(TOOLS, 'vscode'),
+    });
+    return { kind: 'desktop', path: resolveCliPathFromVSCodeExecutablePath(executable) };
+  } catch (error) {
+    console.error(`VS Code could not be downloaded: ${error.message}`);
+    return undefined;
+  }
+}
+
+/** @type {() => string | undefined} */
+function condaServer() {
+  const prefix = join(TOOLS, 'code-server');
+  const path = join(prefix, 'bin', 'code-server');
+  const conda = ['micromamba', 'mamba', 'conda'].map(onPath).find(Boolean);
+  if (!existsSync(path) && conda) {
+    setUp('Installing code-server', conda, [
+      'create',
+      '-y',
+      '-q',
+      '-p',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      `code-server=${CODE_SERVER_VERSION}`,
+    ]);
+  }
+  return existsSync(path) ? path : undefined;
+}
+
+/** @type {(name: keyof typeof AGENTS) => string | undefined} */
+export function agent(name) {
+  const [pkg, version] = AGENTS[name];
+  const folder = join(TOOLS, 'agents', name);
+  const stamp = join(folder, 'installed');
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== version) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(
+      join(folder, 'package.json'),
+      JSON.stringify({ private: true, dependencies: { [pkg]: version }, allowScripts: { [pkg]: true } }),
+    );
+    const args = ['install', '--no-audit', '--no-fund', '--no-package-lock', '--prefix', folder];
+    if (!setUp(`Installing ${pkg} ${version}`, onPath('npm') ?? 'npm', args, { cwd: folder }))
+      return undefined;
+    writeFileSync(stamp, version);
+  }
+  return join(folder, 'node_modules', '.bin', name);
+}

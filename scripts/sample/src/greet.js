@@ -1,0 +1,3 @@
+export function greet(name) {
+  return `Hello, ${name?.trim() || 'stranger'}!`;
+}

@@ -1,0 +1,26 @@
+// npm test: sets up what is missing, then runs every test. Arguments go to vitest.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureBuilt } from './lib/project.mjs';
+import { fail, run, TOOLS } from './lib/shell.mjs';
+import { agent, browser, editor } from './lib/test-tools.mjs';
+
+const REMEDIES = {
+  editor: 'the editor tests need VS Code. Put code or code-server on the PATH, or install micromamba.',
+  browser:
+    'the tests in a browser need Chromium or Chrome. Install one, as with "sudo apt-get install chromium".',
+  claude: 'the tests of the claude seat need its pinned copy, which npm could not install.',
+};
+
+ensureBuilt();
+mkdirSync(TOOLS, { recursive: true });
+const tools = { editor: await editor(), browser: browser(), claude: agent('claude') };
+writeFileSync(join(TOOLS, 'found.json'), JSON.stringify(tools, null, 2));
+
+const skipped = Object.keys(REMEDIES)
+  .filter((name) => !tools[name])
+  .map((name) => `Skipped: ${REMEDIES[name]}`);
+if (process.env.CI && skipped.length > 0) fail(`${skipped.join('\n')}\nWith CI set, a skip is a failure.`);
+const status = run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)]);
+for (const line of skipped) console.error(line);
+process.exit(status);

@@ -1,0 +1,29 @@
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaNode } from 'execa';
+import { expect, test } from 'vitest';
+import { machine } from '../support/machine.ts';
+import { ROOT } from '../support/tools.ts';
+
+test('with no editor, npm start builds and shows a mock goal through to its diff; with arguments it is the CLI', async () => {
+  const user = machine();
+  for (const name of ['src', 'webview', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.json']) {
+    cpSync(join(ROOT, name), join(user.project, name), { recursive: true });
+  }
+  symlinkSync(join(ROOT, 'node_modules'), join(user.project, 'node_modules'), 'junction');
+  const start = (...args) =>
+    execaNode('scripts/start.mjs', args, {
+      cwd: user.project,
+      env: user.env,
+      extendEnv: false,
+      nodeOptions: [],
+    });
+
+  expect((await start()).stdout).toMatch(
+    /Demonstration.*Waiting for your approval.*\+export function createLimiter/s,
+  );
+  expect(existsSync(join(user.project, '.tools', 'sample', 'src', 'server.js'))).toBe(true);
+  expect(JSON.parse((await start('ask', '--backend', 'mock', '--json', 'why?')).stdout)).toMatchObject({
+    status: 'answered',
+  });
+});

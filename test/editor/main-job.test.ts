@@ -1,0 +1,169 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { gang8Json, startSeats } from '../support/cli.ts';
+import { Editor, hasEditor } from '../support/editor.ts';
+import { filesUnder, Machine } from '../support/machine.ts';
+import { artifact, edit, held, ownFile, PASS, plan } from '../support/script.ts';
+
+const SERVER = 'import { greet } from "./greet.js";   \nserve(greet);\n';
+const LIMITER = 'export const allow = (calls) => calls < 10;\n';
+
+describe.runIf(hasEditor)('in a real editor', () => {
+  let machine: Machine;
+  let editor: Editor;
+  let seats: Awaited<ReturnType<typeof startSeats>>;
+
+  beforeAll(async () => {
+    seats = await startSeats({}, ['ada', 'bob', 'cy']);
+    machine = new Machine({ 'src/server.js': SERVER, 'old.txt': 'old\n', 'notes.txt': 'one\ntwo\n' });
+    machine.configure({ seats: seats.seats });
+    // These would alter the approved bytes if delivery saved in the ordinary way.
+    const settings = { 'files.trimTrailingWhitespace': true, 'editor.formatOnSave': true };
+    editor = await Editor.open(machine, { settings });
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.screenshot(`failed ${task.name}`);
+    await editor.tidy();
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    seats.close();
+    machine.remove();
+  });
+
+  test('@gang /goal opens one diff, and Approve delivers the exact bytes', async () => {
+    seats.cast.script = {
+      architect: plan({
+        limiter: { title: 'Rate limiter', owner: 'bob', outputs: ['src/limiter.js'] },
+        wiring: { title: 'Wiring', owner: 'cy', outputs: ['src/server.js', 'old.txt'], after: ['limiter'] },
+      }),
+      'author:limiter': `Allows ten calls.\n${artifact('src/limiter.js', LIMITER)}`,
+      'author:wiring': `The server uses it.\n${edit('src/server.js', 'serve(greet);', 'serve(greet,   allow);')}DELETE: old.txt\n`,
+    };
+    const before = machine.files();
+    const reply = await editor.chat('@gang /goal add a rate limiter with tests');
+
+    await editor.titleButton('Approve').waitFor();
+    await expect.poll(() => editor.page.locator('.multiDiffEntry:visible').count()).toBe(3);
+    await reply.getByText('Checked by').waitFor();
+    await editor.page.locator('.multiDiffEntry .view-line', { hasText: 'calls' }).first().waitFor();
+    await editor.screenshot('chat goal review');
+    expect(machine.files()).toEqual(before);
+    const staged = filesUnder(editor.userData).filter((file) =>
+      /workspaceStorage.*stage.*limiter\.js$/.test(file),
+    );
+    expect(staged.map((file) => readFileSync(file, 'utf8'))).toEqual([LIMITER]);
+
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered 3 files').waitFor();
+    await editor.screenshot('chat goal delivered');
+    expect(machine.files()).toEqual({
+      'notes.txt': 'one\ntwo\n',
+      'src/limiter.js': LIMITER,
+      'src/server.js': SERVER.replace('serve(greet)', 'serve(greet,   allow)'),
+    });
+    expect(await editor.titleButton('Approve').count()).toBe(0);
+  });
+
+  test('Start Goal shows the graph live, and Deny writes nothing, for good', async () => {
+    const slow = held(ownFile);
+    seats.cast.script = {
+      architect: plan({
+        db: { owner: 'bob' },
+        api: { owner: 'cy', after: ['db'] },
+        docs: { owner: 'ada', contracts: ['api'] },
+      }),
+      author: ownFile,
+      'author:api': slow,
+    };
+    const before = machine.files();
+    await editor.request('Gang of 8: Start Goal', 'build the service');
+
+    await editor.panel.locator('.package.writing', { hasText: 'api' }).waitFor();
+    await editor.panel.locator('.package.done', { hasText: 'db' }).waitFor();
+    await editor.panel.getByText('ada is planning').click();
+    await editor.panel.locator('pre', { hasText: '<request>\nbuild the service' }).waitFor();
+    await editor.screenshot('panel live');
+    slow.release();
+
+    await editor.titleButton('Deny').click();
+    await editor.notification('Denied').waitFor();
+    await editor.row('Runs', 'Denied').waitFor();
+    await editor.screenshot('palette goal denied');
+    expect(machine.files()).toEqual(before);
+    expect(await gang8Json(machine, 'approve', 'latest')).toMatchObject({
+      exit: 1,
+      error: { code: 'not_open' },
+    });
+  });
+
+  test('an answer streams into chat before its check ends', async () => {
+    const verdict = held(PASS);
+    seats.cast.script = {
+      lead: 'It greets **people**.\n\n![x](http://127.0.0.1:1/leak.png)',
+      reviewer: verdict,
+    };
+    const reply = await editor.chat('@gang what does it do?');
+    await reply.locator('strong', { hasText: 'people' }).waitFor();
+    verdict.release();
+    await reply.getByText('Checked by bob: passed').waitFor();
+    expect(await reply.getByText('It greets').count()).toBe(1);
+    expect(await reply.locator('.rendered-markdown img').count()).toBe(0);
+  });
+
+  test('Approve spares unsaved text', async () => {
+    seats.cast.script = { lead: edit('notes.txt', 'two', 'three') };
+    await editor.request('Gang of 8: Ask', 'count on');
+    await editor.titleButton('Approve').waitFor();
+    await editor.openFile('notes.txt');
+    await editor.page.locator('.view-line', { hasText: 'two' }).click();
+    await editor.page.keyboard.press('Home');
+    await editor.page.keyboard.type('mine ');
+    await editor.page.locator('.tab.dirty').waitFor();
+    await editor.page.locator('.tab', { hasText: 'count on' }).last().click();
+    await editor.titleButton('Approve').click();
+
+    await editor.notification('notes.txt').waitFor();
+    expect(machine.files()['notes.txt']).toBe('one\ntwo\n');
+    await editor.openFile('notes.txt');
+    await editor.page
+      .locator('.view-line', { hasText: /mine.two/ })
+      .first()
+      .waitFor();
+    await editor.command('File: Revert File');
+  });
+
+  test('the roster lists seats by id, and a checkbox takes one off', async () => {
+    await editor.row('Roster', 'ada').locator('.monaco-checkbox').click();
+    await editor.row('Roster', 'lead').filter({ hasText: 'bob' }).waitFor();
+    const { seats } = await gang8Json(machine, 'seats');
+    expect(seats.map(({ id, enabled }) => [id, enabled])).toEqual([
+      ['ada', false],
+      ['bob', true],
+      ['cy', true],
+    ]);
+  });
+
+  test('an empty request, a wrong config and no seat each say what to do', async () => {
+    await editor.request('Gang of 8: Ask', ' ');
+    await editor.notification('The request is empty. Say what').waitFor();
+    machine.configure('limits:\n  cals: 3\n');
+    await editor.request('Gang of 8: Ask', 'hello');
+    await editor.notification('config.yaml:2: limits.cals').waitFor();
+    machine.configure({ seats: { gone: { kind: 'command', command: ['no-such-program'] } } });
+    await editor.request('Gang of 8: Ask', 'hello');
+    await editor.notification('no-such-program was not found').waitFor();
+    await editor.screenshot('bad input');
+  });
+
+  test('the demonstration runs only once chosen, and is labelled', async () => {
+    await editor.command('Gang of 8: Use the Offline Demonstration');
+    await editor.row('Roster', 'mock-a').waitFor();
+    await editor.request('Gang of 8: Ask', 'what is this?');
+    await editor.panel.getByText('Demonstration: offline mock seats').waitFor();
+    await editor.panel.locator('.notice', { hasText: 'Checked by mock-b: passed' }).waitFor();
+    await editor.screenshot('demonstration answer');
+  });
+});

@@ -1,0 +1,108 @@
+// Drives the editor as a person does: by keyboard and mouse.
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { type LaunchOptions, launchEditor } from './launch-editor.ts';
+import type { Machine } from './machine.ts';
+import { ROOT } from './tools.ts';
+
+export { hasEditor } from './launch-editor.ts';
+
+export class Editor {
+  private constructor(
+    readonly page: Page,
+    readonly userData: string,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async open(machine: Machine, options: LaunchOptions = {}) {
+    const { page, userData, close } = await launchEditor(machine, options);
+    page.setDefaultTimeout(60_000);
+    const editor = new Editor(page, userData, close);
+    await editor.showViews().catch(async (error) => {
+      await editor.screenshot('failed to start');
+      await close();
+      throw error;
+    });
+    return editor;
+  }
+
+  /** Also waits for the extension: until it is active, the roster says that it has no data provider. */
+  async showViews() {
+    const icon = this.page.locator('.activitybar a[aria-label^="Gang of 8"]');
+    await icon.waitFor();
+    if (!(await this.view('Runs').isVisible())) await icon.click();
+    await this.view('Runs')
+      .locator('.welcome-view-content .monaco-button, .monaco-list-row')
+      .first()
+      .waitFor();
+    await this.view('Roster').getByText('no data provider').waitFor({ state: 'hidden' });
+  }
+
+  view(title: string) {
+    return this.page.locator('.sidebar .pane', {
+      has: this.page.locator(`.pane-header h3:text-is("${title}")`),
+    });
+  }
+
+  row(view: string, text: string) {
+    return this.view(view).locator('.monaco-list-row', { hasText: text }).first();
+  }
+
+  async command(title: string) {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(path: string) {
+    await this.quickOpen(path, path.split('/').at(-1));
+    await this.page.locator('.tab.active', { hasText: path.split('/').at(-1) }).waitFor();
+  }
+
+  private async quickOpen(typed: string, shown: string) {
+    // A webview that has the focus may swallow the key.
+    await this.page.locator('.part.statusbar').click({ position: { x: 600, y: 10 } });
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown }).first().click();
+  }
+
+  /** Runs a command that asks for one line of text. */
+  async request(command: string, text: string) {
+    await this.command(command);
+    await this.page.locator('.quick-input-title', { hasText: command }).waitFor();
+    await this.page.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async chat(text: string) {
+    await this.command('Chat: Open Chat');
+    await this.page
+      .locator('.chat-input-toolbars [aria-label^="Pick Model"]', { hasText: 'Gang of 8' })
+      .waitFor();
+    await this.page.locator('.interactive-input-part .monaco-editor').first().click();
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.insertText(text);
+    await this.page.keyboard.press('Enter');
+    return this.page.locator('.interactive-response').last();
+  }
+
+  titleButton(label: string) {
+    return this.page.locator(`.editor-actions [aria-label="${label}"]`);
+  }
+
+  notification(text: string) {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  }
+
+  get panel() {
+    return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+  }
+
+  async tidy() {
+    await this.command('View: Close All Editors');
+    await this.command('Notifications: Clear All Notifications');
+  }
+
+  screenshot(name: string) {
+    return this.page.screenshot({ path: join(ROOT, 'test-results', `${name.replace(/\W+/g, '-')}.png`) });
+  }
+}
