@@ -29,6 +29,11 @@ export function browser() {
   );
 }
 
+/** @type {() => string | undefined} */
+export function bubblewrap() {
+  return process.platform === 'linux' ? systemPackage('bubblewrap', () => onPath('bwrap')) : undefined;
+}
+
 /** @type {() => Promise<{ kind: 'server' | 'desktop', path: string } | undefined>} */
 export async function editor() {
   const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;

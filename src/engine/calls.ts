@@ -2,16 +2,20 @@
 import type { EventOf } from '../protocol/events.ts';
 import { refuseCall } from './budget.ts';
 import type { Execution } from './execution.ts';
-import type { Call, SeatResult } from './ports/seats.ts';
+import type { Call, Message, SeatResult, Turn } from './ports/seats.ts';
+import type { Blobs } from './ports/store.ts';
 
 export function makeCall(execution: Execution, key: string, input: string, call: Call): Promise<SeatResult> {
   const { world, log, onDelta } = execution.surroundings;
   const { seat: id, role } = call;
 
   return execution.perform(async (signal) => {
-    const [system, messages] = await Promise.all([
+    const [system, messages, turns] = await Promise.all([
       world.blobs.put(call.system),
-      Promise.all(call.messages.map(async ({ role, text }) => ({ role, blob: await world.blobs.put(text) }))),
+      Promise.all(
+        call.messages.map(async ({ text, ...rest }) => ({ ...rest, blob: await world.blobs.put(text) })),
+      ),
+      Promise.all(call.messages.map((message) => withImages(message, world.blobs))),
     ]);
     return world.bench.use(id, async (seat) => {
       signal.throwIfAborted();
@@ -31,7 +35,10 @@ export function makeCall(execution: Execution, key: string, input: string, call:
 
       const began = Date.now();
       const onText = (text: string): void => onDelta({ key, seat: id, role, text });
-      const result = await seat.ask({ ...call, run: execution.state.start.run, onText }, signal);
+      const result = await seat.ask(
+        { ...call, messages: turns, run: execution.state.start.run, onText },
+        signal,
+      );
       // A reply that beat the stop is paid for and kept. A failure may be the stop's own doing.
       if (!result.ok) signal.throwIfAborted();
 
@@ -42,6 +49,11 @@ export function makeCall(execution: Execution, key: string, input: string, call:
       return recordedResult(execution, outcome);
     });
   });
+}
+
+async function withImages({ images = [], ...message }: Message, blobs: Blobs): Promise<Turn> {
+  const loading = images.map(async ({ hash, mediaType }) => ({ mediaType, bytes: await blobs.get(hash) }));
+  return { ...message, images: await Promise.all(loading) };
 }
 
 export async function recordedResult(

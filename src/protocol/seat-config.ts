@@ -24,6 +24,7 @@ const common = {
   family: z.string().min(1).optional(),
   concurrency: z.int().min(1).optional(),
   window: z.int().min(1024).optional(),
+  vision: z.boolean().optional(),
   /** How long the seat may stay silent. */
   timeout: Duration.optional(),
 };

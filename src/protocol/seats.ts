@@ -12,6 +12,8 @@ export const SeatInfo = z.object({
   model: z.string().optional(),
   /** The model's context window in tokens, where it is known. */
   window: z.number().optional(),
+  /** Whether it can be shown pictures. */
+  vision: z.boolean().optional(),
 });
 export type SeatInfo = z.infer<typeof SeatInfo>;
 

@@ -36,13 +36,14 @@ export class Governor {
   }
 
   describe(id: string, config: SeatConfig): SeatInfo {
-    const { kind, model, window } = config;
+    const { kind, model, window, vision } = config;
     return {
       id,
       kind,
       family: config.family ?? familyOfModel(model) ?? this.transportOf(config).family ?? model ?? id,
       model,
       window,
+      vision,
     };
   }
 

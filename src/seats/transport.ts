@@ -1,5 +1,5 @@
 // What one kind of seat is: a way to reach a model, and a way to tell whether it can be reached.
-import type { Message, SeatRequest, SeatResult } from '../engine/ports/seats.ts';
+import type { SeatRequest, SeatResult, Turn } from '../engine/ports/seats.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { SeatConfig } from '../protocol/seat-config.ts';
 import type { Health, SeatFailure } from '../protocol/seats.ts';
@@ -27,7 +27,7 @@ export function failure(kind: SeatFailure['kind'], message: string, retryAfterMs
 }
 
 /** A conversation as one text, for programs that take a single prompt. */
-export function flatten([first, ...later]: readonly Message[]): string {
+export function flatten([first, ...later]: readonly Turn[]): string {
   const turns = later.map(({ role, text }) =>
     tagged(role === 'assistant' ? 'you-replied' : 'coordinator', text),
   );

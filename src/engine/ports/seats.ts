@@ -4,6 +4,18 @@ import type { CallUsage, Health, Role, SeatFailure } from '../../protocol/seats.
 export interface Message {
   role: 'user' | 'assistant';
   text: string;
+  /** Stored pictures. A seat without `vision` is told that it cannot see them. */
+  images?: { hash: string; mediaType: string }[];
+}
+
+export interface Image {
+  mediaType: string;
+  bytes: Buffer;
+}
+
+/** A message with its pictures loaded. */
+export interface Turn extends Omit<Message, 'images'> {
+  images: Image[];
 }
 
 /** One call, as a mode words it. Seats keep no state, so it holds the whole conversation. */
@@ -17,8 +29,9 @@ export interface Call {
   messages: Message[];
 }
 
-export interface SeatRequest extends Call {
+export interface SeatRequest extends Omit<Call, 'messages'> {
   run: string;
+  messages: Turn[];
   onText(text: string): void;
 }
 
