@@ -10,7 +10,7 @@ import type { World } from './ports/world.ts';
 /** Its result must be plain JSON, because that is what a replay gets back. */
 export type Effect<T> = (world: World, signal: AbortSignal) => Promise<T>;
 
-export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles'> {
+export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'lowQuota'> {
   /** How often an author may be asked to mend one piece of work. */
   readonly repairs: number;
 

@@ -36,6 +36,10 @@ class Steps implements Run {
     return this.execution.state.start.roles;
   }
 
+  get lowQuota(): Run['lowQuota'] {
+    return this.execution.state.start.lowQuota;
+  }
+
   get repairs(): number {
     return this.execution.state.start.limits.repairs;
   }

@@ -36,6 +36,8 @@ export const RunStart = z.object({
   absent: z.array(Dropout),
   roles: Roles,
   limits: Limits,
+  /** Panels are smaller, and seats other than the lead use their cheaper models. */
+  lowQuota: z.boolean().optional(),
   /** Where the seats came from, so that a resume finds them again. */
   backend: z.enum(['configured', 'mock']),
   config: z.string().optional(),
@@ -95,7 +97,13 @@ export const EventBody = z.discriminatedUnion('type', [
     seat,
     role: Role,
     system: Hash,
-    messages: z.array(z.object({ role: z.enum(['user', 'assistant']), blob: Hash })),
+    messages: z.array(
+      z.object({
+        role: z.enum(['user', 'assistant']),
+        blob: Hash,
+        images: z.array(z.object({ hash: Hash, mediaType: z.string() })).optional(),
+      }),
+    ),
   }),
   event('call.finished', {
     ...step,
@@ -104,6 +112,8 @@ export const EventBody = z.discriminatedUnion('type', [
     failure: SeatFailure.optional(),
     model: z.string().optional(),
     usage: CallUsage,
+    /** Something that a person should know although the call worked. */
+    warning: z.string().optional(),
     ms: z.number(),
   }),
   event('request.opened', { key, request: Pending }),
