@@ -14,6 +14,19 @@ export function refuseCall({ usage, limits }: RunState): Ending | undefined {
   return undefined;
 }
 
+export function refuseShape(
+  { limits }: RunState,
+  limit: 'depth' | 'fanout',
+  amount: number,
+): Ending | undefined {
+  if (amount <= limits[limit]) return undefined;
+  const need = limit === 'depth' ? `specialists ${amount} deep` : `${count(amount, 'seat')} side by side`;
+  return limitReached(
+    `The work needs ${need}, and the limit is ${limits[limit]} (limits.${limit}).`,
+    `--${limit}`,
+  );
+}
+
 export function timeLeft({ limits, workedMs }: RunState): number {
   return Math.max(0, limits.time - workedMs);
 }

@@ -10,7 +10,7 @@ import type { World } from './ports/world.ts';
 /** Its result must be plain JSON, because that is what a replay gets back. */
 export type Effect<T> = (world: World, signal: AbortSignal) => Promise<T>;
 
-export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'lowQuota'> {
+export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'limits' | 'lowQuota'> {
   /** How often an author may be asked to mend one piece of work. */
   readonly repairs: number;
 
@@ -29,6 +29,8 @@ export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'lo
   wait(key: string, request: Omit<Pending, 'id'>): Promise<Decision>;
   /** Stops this line of work until a person resumes the run. Other lines go on. */
   halt(key: string, ending: Required<Ending>): Promise<Guidance>;
+  /** Waits, with the run paused, for as long as `amount` is over this limit. A resume can raise it. */
+  admit(limit: 'depth' | 'fanout', amount: number): Promise<void>;
   /** The only way into the project. It throws unless a person approved this very changeset. */
   deliver(key: string, changeset: Changeset): Promise<Problem | undefined>;
 

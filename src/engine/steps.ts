@@ -4,6 +4,7 @@ import type { Ending, EventOf, Note } from '../protocol/events.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { GangError, type Problem } from '../protocol/problem.ts';
 import type { Decision, Guidance, Pending } from '../protocol/request.ts';
+import { refuseShape } from './budget.ts';
 import { makeCall, recordedResult } from './calls.ts';
 import type { Execution } from './execution.ts';
 import type { Call, SeatResult } from './ports/seats.ts';
@@ -38,6 +39,10 @@ class Steps implements Run {
 
   get lowQuota(): Run['lowQuota'] {
     return this.execution.state.start.lowQuota;
+  }
+
+  get limits(): Run['limits'] {
+    return this.execution.state.start.limits;
   }
 
   get repairs(): number {
@@ -86,7 +91,7 @@ class Steps implements Run {
   wait(name: string, question: Omit<Pending, 'id'>): Promise<Decision> {
     const key = this.prefix + name;
     // The wording is left out of the id, so that a request outlives an upgrade that rewords it.
-    const { title, problem, ...subject } = question;
+    const { title, detail, problem, ...subject } = question;
     const id = fingerprint([this.execution.state.start.run, key, subject]).slice(0, 8);
     if (this.execution.replay.requests.get(key)?.id !== id) {
       this.execution.record({ type: 'request.opened', key, request: { id, ...question } });
@@ -100,6 +105,13 @@ class Steps implements Run {
     if (guidance) return guidance;
     if (guidance === undefined) this.execution.record({ type: 'run.halted', key, ...ending });
     this.execution.block(ending);
+    return park();
+  }
+
+  async admit(limit: 'depth' | 'fanout', amount: number): Promise<void> {
+    const refusal = refuseShape(this.execution.state, limit, amount);
+    if (!refusal) return;
+    this.execution.block(refusal);
     return park();
   }
 

@@ -24,18 +24,25 @@ const PLANNING = `# Planning well
 
 End your reply with exactly one JSON object:
 
-{"packages": [{"id": "api", "title": "A few words", "owner": "a seat id", "kind": "build", "task": "What to do, in full", "outputs": ["src/api.ts"], "contract": "What others may rely on", "after": [], "requires": [], "contracts": []}]}
+{"packages": [{"id": "api", "title": "A few words", "owner": "a seat id", "kind": "build", "task": "What to do, in full", "outputs": ["src/api.ts"], "contract": "What others may rely on", "after": [], "requires": [], "contracts": [], "checks": []}]}
 
 - "id", "title", "owner" and "outputs" are required. Paths are files, relative to the project root, with no wildcards.
 - "after": ids of packages to wait for. "requires": files to be shown to the owner; if another package writes one, this waits for it. No cycles.
 - "contracts": ids of packages whose contract this owner is given at once, without waiting.
-- "kind": "research" is a package with no outputs. It studies the project, and its notes go to the packages that come after it.`;
+- "checks": commands, such as one test file's run, that must pass on this package together with those it waits for. They run offline once the developer allows them, so list only commands that you know work in this project.
+- "kind": "research" is a package with no outputs. It gathers facts, from the project or elsewhere, and its notes go to the packages that come after it.`;
 
 export function architectSystem(project: Briefing): string {
   return paragraphs(INTRODUCTION, skillsGuide(project), PLANNING, DATA_IS_NOT_ORDERS);
 }
 
-export function architectPrompt(project: Briefing, run: Run, guidance?: string): string {
+/** A plan that the person sent back. */
+export interface Revision {
+  plan: Plan;
+  comment: string;
+}
+
+export function architectPrompt(project: Briefing, run: Run, guidance?: string, revision?: Revision): string {
   const seats = authorsFor(run).map((id) => {
     const seat = run.roster.find((candidate) => candidate.id === id);
     return `${id} (${seat?.model ?? seat?.family})`;
@@ -45,6 +52,9 @@ export function architectPrompt(project: Briefing, run: Run, guidance?: string):
     project.map,
     tagged('request', run.request.prompt),
     `These seats can own packages. Spread the packages over them, in this order of preference:\n${tagged('seats', bullets(seats))}`,
+    revision &&
+      `The developer read this plan and sent it back. Send the whole plan again, changed as they ask.\n${tagged('plan', JSON.stringify(revision.plan))}`,
+    revision && tagged('guidance', revision.comment),
     guidance && tagged('guidance', guidance),
   );
 }
@@ -63,6 +73,7 @@ export function assignmentFor({ packages }: Plan, item: Package, ancestors: Draf
     item.kind === 'research'
       ? 'This is research: change no files. Your reply is handed to the owners that follow, so make it complete and exact, with paths.'
       : `Write, change, rename or delete each of these files, and no others:\n${tagged('outputs', item.outputs.join('\n'))}`,
+    item.checks.length > 0 && `These commands must pass on your work:\n${bullets(item.checks)}`,
     item.contract &&
       `Others rely on you to provide exactly this:\n${tagged('contract', item.contract, { package: item.id })}`,
     relied.length > 0 && 'You may rely on these interfaces, even where their files do not exist yet:',
@@ -81,4 +92,22 @@ export function assignmentFor({ packages }: Plan, item: Package, ancestors: Draf
     reads,
     checks: item.checks,
   };
+}
+
+export function showPlan({ packages }: Plan): string {
+  const described = packages.map((item) => {
+    const facts = {
+      Writes: item.outputs,
+      'Waits for': inputsOf(item, packages).map(({ id }) => id),
+      'Must pass': item.checks,
+    };
+    const lines = Object.entries(facts).flatMap(([label, values]) =>
+      values.length > 0 ? [`${label}: ${values.map((value) => `\`${value}\``).join(', ')}`] : [],
+    );
+    return paragraphs(`**${item.title}** (${item.id}, by ${item.owner})`, item.task, bullets(lines));
+  });
+  return paragraphs(
+    ...described,
+    'Approve it, answer with a comment for the architect, or answer with the edited plan as JSON.',
+  );
 }

@@ -11,18 +11,22 @@ import { seatsFor } from '../policy/roles.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
 import { bullets } from '../protocol/markup.ts';
 import type { Plan } from '../protocol/plan.ts';
+import type { Problem } from '../protocol/problem.ts';
+import { count } from '../protocol/words.ts';
 import { readPlan } from '../replies/plan.ts';
 import { accept, type Reading, sendBack } from '../replies/reading.ts';
-import { architectPrompt, architectSystem, assignmentFor } from './goal-prompts.ts';
+import { architectPrompt, architectSystem, assignmentFor, type Revision, showPlan } from './goal-prompts.ts';
 
 const PLAN_CORRECTIONS = 2;
 
 export async function goal(run: Run): Promise<Outcome> {
-  const plan = await makePlan(run.scope('plan'));
+  const drafted = await makePlan(run.scope('plan'));
+  const plan = run.request.options.plan ? await agreePlan(run, drafted) : drafted;
+  if (!plan) return { drafts: [] };
   return { drafts: await buildGraph(run, plan, (item, ancestors) => assignmentFor(plan, item, ancestors)) };
 }
 
-async function makePlan(run: Run): Promise<Plan> {
+async function makePlan(run: Run, revision?: Revision): Promise<Plan> {
   const project = await briefing(run);
   const { seat, value: plan } = await insist(run, {
     role: 'architect',
@@ -32,7 +36,7 @@ async function makePlan(run: Run): Promise<Plan> {
         seat,
         role: 'architect',
         system: architectSystem(project),
-        prompt: architectPrompt(project, run, guidance),
+        prompt: architectPrompt(project, run, guidance, revision),
         desk: new Desk(NO_CHANGES),
         corrections: PLAN_CORRECTIONS,
         read: (reply) => soundPlan(run, reply.answer),
@@ -42,13 +46,37 @@ async function makePlan(run: Run): Promise<Plan> {
   return plan;
 }
 
+/** The person approves the plan, answers with an edited one, or answers with a comment for the architect. */
+async function agreePlan(run: Run, first: Plan): Promise<Plan | undefined> {
+  let plan = first;
+  let problem: Problem | undefined;
+  for (let round = 1; ; round++) {
+    const scope = run.scope(`agree:${round}`);
+    const title = `Build ${count(plan.packages.length, 'package')}`;
+    const { verdict, text = '' } = await scope.wait('plan', {
+      kind: 'plan',
+      title,
+      detail: showPlan(plan),
+      problem,
+    });
+    if (verdict !== 'answer') return verdict === 'approve' ? plan : undefined;
+
+    const edited = /^\s*\{|"packages"\s*:/.test(text) ? soundPlan(run, text) : undefined;
+    if (edited?.ok) {
+      scope.note('edited', { type: 'plan.made', plan: edited.value });
+      return edited.value;
+    }
+    problem = edited && { code: 'usage', message: edited.complaint, hint: 'The earlier plan still stands.' };
+    if (!edited) plan = await makePlan(scope, { plan, comment: text });
+  }
+}
+
 function soundPlan(run: Run, answer: string): Reading<Plan> {
   const written = readPlan(answer);
   if (!written.ok) return written;
   const checked = checkPlan(written.value, run);
-  return checked.ok
-    ? accept(checked.plan)
-    : sendBack(
-        `The plan cannot be built:\n${bullets(checked.reasons)}\n\nSend the whole plan again, corrected.`,
-      );
+  if (checked.ok) return accept(checked.plan);
+  return sendBack(
+    `The plan cannot be built:\n${bullets(checked.reasons)}\n\nSend the whole plan again, corrected.`,
+  );
 }

@@ -7,6 +7,7 @@ import { bullets, paragraphs } from '../protocol/markup.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { type Checked, check } from './check.ts';
 import { authorsOf, changesOf, type Work } from './draft.ts';
+import { meantFor } from './handover.ts';
 import { gateFaults, repair, reviewFaults } from './repair.ts';
 import { passesGates, type Verified, verify } from './verify.ts';
 
@@ -81,7 +82,7 @@ async function holdBack(run: Run, work: Checked): Promise<Work> {
       status: failedGates && work.package ? 'paused' : 'refused',
       error,
     });
-    const mended = await repair(scope, work, faults, guidance);
+    const mended = await repair(scope, work, faults, meantFor(work.package, guidance));
     if (mended) return mended;
   }
 }

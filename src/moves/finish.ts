@@ -9,6 +9,7 @@ import type { Draft } from './draft.ts';
 import { offer } from './offer.ts';
 
 export interface Outcome {
+  /** None, if the person turned the work down before it was done. */
   drafts: Draft[];
   /** Text that code sets above and below the answer, where no author can reword it. */
   above?: string;
@@ -19,8 +20,9 @@ export type Mode = (run: Run) => Promise<Outcome>;
 
 export async function finish(run: Run, mode: Mode): Promise<Ending> {
   // A checkpoint, so that a change that awaits approval stays deliverable whatever an upgrade does to the mode.
-  const { result, drafts } = await run.checkpoint('work', async (scope) => {
+  const work = await run.checkpoint('work', async (scope) => {
     const outcome = await mode(scope);
+    if (outcome.drafts.length === 0) return null;
     const checked = await assure(scope, { drafts: outcome.drafts, inputs: NO_CHANGES });
     await putOnStage(scope, checked);
     const bare = resultOf(checked);
@@ -29,6 +31,8 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
       drafts: checked.drafts,
     };
   });
+  if (!work) return { status: 'denied' };
+  const { result, drafts } = work;
   run.note('result', { type: 'result.ready', result });
   for (const { assignment, seat } of drafts) {
     if (assignment.package)

@@ -53,7 +53,7 @@ export async function insist<T>(run: Run, job: Job<T>): Promise<{ seat: string; 
   let guidance: Guidance = {};
   for (let round = 1; ; round++) {
     const scope = run.scope(`try:${round}`);
-    const { text, seat: chosen } = guidance;
+    const { text, seat: chosen } = meantFor(job.package, guidance);
     const seats = chosen ? startingWith(run, chosen, ...job.seats) : job.seats;
     // Work that came back wrong is not paid for again on every other seat without a person's word.
     const outcome = await firstOf(
@@ -75,12 +75,16 @@ export async function insist<T>(run: Run, job: Job<T>): Promise<{ seat: string; 
     }
     guidance = await scope.halt('halt', {
       status: job.package ? 'paused' : 'failed',
-      error: explain(job, outcome.misses),
+      error: explainMisses(job, outcome.misses),
     });
   }
 }
 
-function explain(job: Job<unknown>, misses: SeatMiss[]): Problem {
+export function meantFor(id: string | undefined, guidance: Guidance): Guidance {
+  return (guidance.package ?? id) === id ? guidance : {};
+}
+
+export function explainMisses(job: Pick<Job<unknown>, 'role' | 'package'>, misses: SeatMiss[]): Problem {
   const what = job.package ? `package ${job.package}` : `the ${job.role}'s part`;
   const reasons = bullets(misses.map(({ seat, reason }) => `${seat}: ${reason}`));
   const last = misses.at(-1);

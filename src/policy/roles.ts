@@ -21,3 +21,18 @@ export function authorsFor(team: Team, owner?: string): string[] {
   const others = startingWith(team, team.roles.author).filter((id) => id !== lead);
   return startingWith(team, owner, ...others);
 }
+
+const LOW_QUOTA_PANEL = 2;
+
+/** How many takes or candidates a run asks for. Only a size that a person named can pass the limit on fan-out. */
+export function panelSize({
+  roster,
+  request,
+  limits,
+  lowQuota,
+}: Pick<RunStart, 'roster' | 'request' | 'limits' | 'lowQuota'>): number {
+  const { size, authors } = request.options;
+  return (
+    size ?? Math.min((authors ?? roster).length, limits.fanout, lowQuota ? LOW_QUOTA_PANEL : limits.fanout)
+  );
+}

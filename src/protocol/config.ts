@@ -1,6 +1,7 @@
 // The config file. One file serves every host.
 import * as z from 'zod';
 import { Duration } from './duration.ts';
+import { ModeOptions } from './routes.ts';
 import { SeatConfig, SeatId, SeatOverride } from './seat-config.ts';
 import { Role } from './seats.ts';
 
@@ -11,12 +12,15 @@ export const Config = z.strictObject({
   seats: z.record(SeatId, SeatConfig).optional(),
   bench: z.record(SeatId, SeatOverride).default({}),
   roles: Roles.default({}),
+  modes: z.strictObject(ModeOptions.omit({ authors: true }).shape).default({}),
   limits: z
     .strictObject({
       calls: z.int().min(1).default(60),
       repairs: z.int().min(0).default(2),
       time: Duration.prefault('2h'),
       usd: z.number().min(0).optional(),
+      depth: z.int().min(0).default(2),
+      fanout: z.int().min(1).default(8),
     })
     .prefault({}),
   commands: z.strictObject({ allow: z.array(z.string()).default([]) }).prefault({}),

@@ -27,6 +27,8 @@ const ACTIVITIES: Record<Role, string> = {
   architect: 'planning',
   reviewer: 'reviewing',
   judge: 'judging',
+  panelist: 'giving its take',
+  specialist: 'advising',
   synthesizer: 'composing the answer',
 };
 
@@ -65,6 +67,8 @@ export function isProgress(event: RunEvent): boolean {
   if (event.type === 'call.finished') return event.failure !== undefined;
   if (event.type === 'gates.ran') return event.results.some((result) => result.outcome === 'failed');
   return [
+    'route.chosen',
+    'ballots.counted',
     'call.started',
     'plan.made',
     'skill.used',
@@ -103,8 +107,18 @@ export function describeEvent(event: RunEvent): string {
       return event.problem
         ? `Not delivered: ${event.problem.message}`
         : 'The delivered files match their hashes';
+    case 'route.chosen': {
+      const { mode, calls, reason } = event.route;
+      return `Mode ${mode}; calls expected: ${calls}${reason ? `. ${oneLine(reason, 200)}` : ''}`;
+    }
+    case 'panel.heard':
+      return `Round ${event.round}: heard ${listOf(event.takes.map(({ seat }) => seat))}`;
+    case 'ballots.counted': {
+      const { ballots, standing, entries } = event.contest;
+      return `${count(ballots.length, 'ballot')} counted; best first: ${standing.map((entry) => entries[entry]?.seat).join(', ') || 'none'}`;
+    }
     case 'plan.made':
-      return `${event.seat} planned ${listOf(event.plan.packages.map((item) => `${item.id} (${item.owner})`))}`;
+      return `${event.seat ?? 'You'} planned ${listOf(event.plan.packages.map((item) => `${item.id} (${item.owner})`))}`;
     case 'package.changed':
       return `Package ${event.package}: ${event.state}`;
     case 'skill.used':

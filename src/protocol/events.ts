@@ -3,9 +3,11 @@ import * as z from 'zod';
 import { Changeset, Hash } from './changeset.ts';
 import { Check, Finding, GateResult } from './check.ts';
 import { Roles } from './config.ts';
+import { Contest, Take } from './deliberation.ts';
 import { PackageState, Plan } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Decision, Guidance, Limits, Pending, RunRequest } from './request.ts';
+import { ChosenRoute } from './routes.ts';
 import { CallUsage, Dropout, Role, SeatFailure, SeatInfo } from './seats.ts';
 
 export const FORMAT_VERSION = 1;
@@ -67,7 +69,11 @@ const step = { key, input: z.string() };
 
 /** What modes tell the people watching. Replay never reads these. */
 const NOTES = [
-  event('plan.made', { key, seat, plan: Plan }),
+  event('route.chosen', { key, route: ChosenRoute }),
+  event('panel.heard', { key, round: z.number(), takes: z.array(Take) }),
+  event('ballots.counted', { key, contest: Contest }),
+  // A plan that the person edited has no seat.
+  event('plan.made', { key, seat: seat.optional(), plan: Plan }),
   event('package.changed', { key, package: z.string(), state: PackageState, seat }),
   event('skill.used', { key, seat, skill: z.string(), args: z.string(), ok: z.boolean() }),
   event('reply.returned', { key, seat, reason: z.string() }),

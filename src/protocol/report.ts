@@ -2,10 +2,12 @@
 import * as z from 'zod';
 import { FileChange, fileChanges, Hash } from './changeset.ts';
 import { Check, GateResult } from './check.ts';
+import { Contest, Take } from './deliberation.ts';
 import { Status } from './events.ts';
-import { PackageState } from './plan.ts';
+import { Package, PackageState } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Pending } from './request.ts';
+import { ChosenRoute } from './routes.ts';
 import { Dropout } from './seats.ts';
 import { isResumable, type RunState } from './state.ts';
 import { Usage } from './usage.ts';
@@ -39,7 +41,11 @@ export const RunReport = RunSummary.extend({
   changeset: Hash.nullable(),
   files: z.array(FileChange),
   gates: z.array(GateResult),
-  packages: z.array(z.object({ id: z.string(), title: z.string(), owner: z.string(), state: PackageState })),
+  /** The mode that did the work, which under `auto` is the router's choice. */
+  route: ChosenRoute.nullable(),
+  packages: z.array(Package.extend({ state: PackageState })),
+  takes: z.array(Take),
+  contest: Contest.nullable(),
   /** The last event that this report takes into account. */
   seq: z.number(),
 });
@@ -76,7 +82,10 @@ export function toReport(state: RunState): RunReport {
     changeset: result && files.length > 0 ? result.changeset.hash : null,
     files,
     gates: result?.gates ?? [],
-    packages: state.packages.map(({ id, title, owner, state }) => ({ id, title, owner, state })),
+    route: state.route,
+    packages: state.packages,
+    takes: state.takes,
+    contest: state.contest,
     seq: state.seq,
   };
 }

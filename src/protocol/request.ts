@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import { Hash } from './changeset.ts';
 import { Problem } from './problem.ts';
+import { ModeOptions } from './routes.ts';
 
-export const RunRequest = z.object({ mode: z.string(), prompt: z.string() });
+export const RunRequest = z.object({ mode: z.string(), prompt: z.string(), options: ModeOptions });
 export type RunRequest = z.infer<typeof RunRequest>;
 
 export const Limits = z.object({
@@ -12,6 +13,10 @@ export const Limits = z.object({
   /** Working time in milliseconds. Time spent waiting for a person is free. */
   time: z.number().positive(),
   usd: z.number().min(0).optional(),
+  /** How many specialists may stand in one chain below the lead. */
+  depth: z.int().min(0),
+  /** How many seats one panel, or one seat's specialists, may number. */
+  fanout: z.int().min(1),
 });
 export type Limits = z.infer<typeof Limits>;
 
@@ -20,6 +25,8 @@ export const Pending = z.object({
   id: z.string(),
   kind: z.enum(['promote', 'promote_batch', 'command', 'install', 'plan', 'question', 'consent']),
   title: z.string(),
+  /** What the person needs in order to decide, as Markdown. */
+  detail: z.string().optional(),
   changeset: Hash.optional(),
   /** Why an earlier approval did not go through. */
   problem: Problem.optional(),
@@ -36,7 +43,12 @@ export const Decision = z.object({
 export type Decision = z.infer<typeof Decision>;
 
 /** What a person adds when they resume work that had failed. */
-export const Guidance = z.object({ text: z.string().optional(), seat: z.string().optional() });
+export const Guidance = z.object({
+  text: z.string().optional(),
+  seat: z.string().optional(),
+  /** The package that this is meant for. Any others that failed are simply tried again. */
+  package: z.string().optional(),
+});
 export type Guidance = z.infer<typeof Guidance>;
 
 /** A word to the owner of a run from any other process. */

@@ -1,7 +1,17 @@
 // Seats as the rest of the program sees them: who they are, how they are, and how a call went.
 import * as z from 'zod';
 
-export const Role = z.enum(['router', 'lead', 'author', 'architect', 'reviewer', 'judge', 'synthesizer']);
+export const Role = z.enum([
+  'router',
+  'lead',
+  'author',
+  'architect',
+  'reviewer',
+  'judge',
+  'synthesizer',
+  'panelist',
+  'specialist',
+]);
 export type Role = z.infer<typeof Role>;
 
 export const SeatInfo = z.object({

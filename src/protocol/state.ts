@@ -1,8 +1,10 @@
 // Run state, as a pure fold of events. Every host and the webview share this reducer.
+import type { Contest, Take } from './deliberation.ts';
 import type { EventOf, Result, RunEvent, RunStart, Status } from './events.ts';
 import type { Package, PackageState } from './plan.ts';
 import type { Problem } from './problem.ts';
 import type { Limits, Pending } from './request.ts';
+import type { ChosenRoute } from './routes.ts';
 import type { Dropout, Role } from './seats.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
 
@@ -25,6 +27,10 @@ export interface RunState {
   usage: Usage;
   active: ActiveCall[];
   packages: (Package & { state: PackageState })[];
+  route: ChosenRoute | null;
+  /** A council's latest round. */
+  takes: Take[];
+  contest: Contest | null;
   pending: Pending[];
   /** Whether some work waits for a resume. */
   halted: boolean;
@@ -51,6 +57,9 @@ function begin({ v, seq, at, epoch, prev, hash, type, ...start }: EventOf<'run.s
     usage: NO_USAGE,
     active: [],
     packages: [],
+    route: null,
+    takes: [],
+    contest: null,
     pending: [],
     halted: false,
     degraded: start.absent,
@@ -95,6 +104,12 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
       return { pending: [...state.pending, event.request] };
     case 'request.decided':
       return { pending: state.pending.filter((request) => request.id !== event.id) };
+    case 'route.chosen':
+      return { route: event.route };
+    case 'panel.heard':
+      return { takes: event.takes };
+    case 'ballots.counted':
+      return { contest: event.contest };
     case 'plan.made':
       return { packages: event.plan.packages.map((item) => ({ ...item, state: 'waiting' })) };
     case 'package.changed':

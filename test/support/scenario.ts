@@ -4,6 +4,7 @@ import { type GangOptions, gang } from './gang.ts';
 
 export interface Scenario extends GangOptions {
   mode?: string;
+  options?: object;
   /** Matched against the run's report and exit code. */
   report: object;
   /** Every call, in order; or only how many. */
@@ -14,10 +15,10 @@ export interface Scenario extends GangOptions {
   delivered?: Record<string, string>;
 }
 
-export async function check({ mode, report, calls, told = {}, delivered, ...options }: Scenario) {
-  const { ask, approve, cast, machine } = gang(options);
+export async function check({ mode, options, report, calls, told = {}, delivered, ...rest }: Scenario) {
+  const { ask, approve, cast, machine } = gang(rest);
   const before = machine.files();
-  const ended = await ask(undefined, { mode });
+  const ended = await ask(undefined, { mode, options });
 
   expect(ended).toMatchObject(report);
   expect(machine.files()).toEqual(before);

@@ -93,3 +93,18 @@ export class Cast {
     return typeof line === 'function' ? line(heard) : line;
   }
 }
+
+export const SEVEN = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];
+
+/** A judge that ranks the candidates by the first of `marks` that each holds. */
+export function prefers(marks: string[], extra: object = {}) {
+  return ({ prompt }: Heard) => {
+    const shown = prompt.split(/^CANDIDATE (?=\w$)/m).slice(1);
+    const place = (text: string) => [...marks, ''].findIndex((mark) => text.includes(mark));
+    return JSON.stringify({
+      ranking: shown.sort((x, y) => place(x) - place(y)).map((text) => text[0]),
+      reason: 'Better.',
+      ...extra,
+    });
+  };
+}

@@ -3,6 +3,7 @@ import { STATUS_LABELS } from '../../protocol/describe.ts';
 import type { CONTROL } from '../../protocol/operations/control.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Limits } from '../../protocol/request.ts';
+import type { ModeOptions } from '../../protocol/routes.ts';
 import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
 import { listOf } from '../../protocol/words.ts';
 import { modeNamed } from '../modes.ts';
@@ -10,16 +11,18 @@ import { chooseRoster, loadSetup } from '../setup.ts';
 import type { Handlers } from './handlers.ts';
 
 export const control: Handlers<keyof typeof CONTROL> = {
-  async 'run.start'({ prompt, mode, seats, limits }, { host, governor, runner, history }) {
+  async 'run.start'({ prompt, mode, seats, roles, options, limits }, { host, governor, runner, history }) {
     if (prompt.trim() === '')
       throw new GangError('usage', 'The request is empty.', 'Say what you want answered or built.');
     modeNamed(mode);
     const setup = await loadSetup(host);
+    const team = await chooseRoster(setup, governor, seats);
+    requireKnown([...Object.values(roles), ...(options.authors ?? [])], team.roster, 'seat');
     const id = runner.start(
       {
-        request: { mode, prompt },
-        ...(await chooseRoster(setup, governor, seats)),
-        roles: setup.config.roles,
+        request: { mode, prompt, options: overridden<ModeOptions>(setup.config.modes, options) },
+        ...team,
+        roles: overridden(setup.config.roles, roles),
         limits: overridden(setup.config.limits, limits),
         backend: setup.backend,
         config: setup.place.named ? setup.place.file : undefined,
@@ -39,14 +42,8 @@ export const control: Handlers<keyof typeof CONTROL> = {
     const before = history.state(run);
     // Resuming what already waits for a person, or has ended, only shows where it stands.
     if (before.status !== 'running' && !isResumable(before) && !before.halted) return history.report(run);
-    const roster = before.start.roster.map(({ id }) => id);
-    if (guidance.seat !== undefined && !roster.includes(guidance.seat)) {
-      throw new GangError(
-        'usage',
-        `${guidance.seat} is not on this run's roster.`,
-        `Choose from ${listOf(roster)}.`,
-      );
-    }
+    requireKnown([guidance.seat], before.start.roster, 'seat');
+    requireKnown([guidance.package], before.packages, 'package');
     const setup = await loadSetup(host, before.start);
     await runner.resume(run, setup, force, (state) => {
       requireOpen(state, 'resumed');
@@ -83,9 +80,20 @@ function requireOpen({ status, start }: RunState, verb: string): void {
   );
 }
 
-function overridden(limits: Limits, overrides: Partial<Limits>): Limits {
+function requireKnown(names: (string | undefined)[], known: { id: string }[], noun: string): void {
+  const ids = known.map(({ id }) => id);
+  const unknown = names.find((name) => name !== undefined && !ids.includes(name));
+  if (unknown === undefined) return;
+  throw new GangError(
+    'usage',
+    `This run has no ${noun} named "${unknown}".`,
+    ids.length > 0 ? `Choose from ${listOf(ids)}.` : 'Leave it out.',
+  );
+}
+
+function overridden<T extends object>(values: T, overrides: Partial<T>): T {
   return {
-    ...limits,
+    ...values,
     ...Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
   };
 }
@@ -95,8 +103,12 @@ function raised(limits: Limits, configured: Limits): Limits {
   const usd = limits.usd === undefined ? configured.usd : Math.max(limits.usd, configured.usd ?? 0);
   return {
     ...limits,
-    calls: Math.max(limits.calls, configured.calls),
-    time: Math.max(limits.time, configured.time),
+    ...Object.fromEntries(
+      (['calls', 'time', 'depth', 'fanout'] as const).map((name) => [
+        name,
+        Math.max(limits[name], configured[name]),
+      ]),
+    ),
     usd,
   };
 }

@@ -10,11 +10,12 @@ import type { Handlers, Parts } from './handlers.ts';
 export const decisions: Handlers<keyof typeof DECISIONS> = {
   'run.approve': (input, parts) => decide('approve', input, parts),
   'run.deny': (input, parts) => decide('deny', input, parts),
+  'run.answer': (input, parts) => decide('answer', input, parts),
 };
 
 async function decide(
   verdict: Decision['verdict'],
-  { run, id, changeset }: ParsedInputOf<'run.approve'>,
+  { run, id, changeset, text }: ParsedInputOf<'run.approve'> & { text?: string },
   { host, history, runner }: Parts,
 ): Promise<RunReport> {
   const notOpen = (message: string): GangError =>
@@ -28,7 +29,7 @@ async function decide(
   if (changeset !== undefined && request.changeset !== changeset)
     throw notOpen('The change on offer is no longer the one that you saw.');
 
-  await runner.instruct(run, { kind: 'decide', id: request.id, decision: { verdict, by: host.name } });
+  await runner.instruct(run, { kind: 'decide', id: request.id, decision: { verdict, text, by: host.name } });
   const stands = history
     .events(run)
     .some(

@@ -1,34 +1,29 @@
 // The flags that set a run's limits.
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../../protocol/duration.ts';
+import type { Limits } from '../../protocol/request.ts';
 
-export interface LimitOptions {
-  calls?: number;
-  time?: number;
-  usd?: number;
-}
+export type LimitOptions = Partial<Omit<Limits, 'repairs'>>;
+
+export const wholeNumber = parsing('a whole number', (text) =>
+  /^\d+$/.test(text) ? Number(text) : undefined,
+);
+export const timeSpan = parsing('a duration such as 90s, 10m or 2h', parseDuration);
+const amount = parsing('an amount such as 2.50', (text) =>
+  /^\d*\.?\d+$/.test(text) ? Number(text) : undefined,
+);
 
 export function withLimitOptions(command: Command): Command {
   return command
-    .option(
-      '--calls <n>',
-      'the most model calls for this run',
-      parsing('a whole number above 0', (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : undefined)),
-    )
-    .option(
-      '--time <duration>',
-      'the most working time, such as 10m',
-      parsing('a duration such as 90s, 10m or 2h', parseDuration),
-    )
-    .option(
-      '--usd <amount>',
-      'the most it may cost',
-      parsing('an amount such as 2.50', (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : undefined)),
-    );
+    .option('--calls <n>', 'the most model calls for this run', wholeNumber)
+    .option('--time <duration>', 'the most working time, such as 10m', timeSpan)
+    .option('--usd <amount>', 'the most it may cost', amount)
+    .option('--depth <n>', 'the longest chain of specialists below the lead', wholeNumber)
+    .option('--fanout <n>', "the most seats on a panel, or among one seat's specialists", wholeNumber);
 }
 
-export function limitsOf({ calls, time, usd }: LimitOptions): LimitOptions {
-  return { calls, time, usd };
+export function limitsOf({ calls, time, usd, depth, fanout }: LimitOptions): LimitOptions {
+  return { calls, time, usd, depth, fanout };
 }
 
 function parsing(expected: string, parse: (text: string) => number | undefined): (text: string) => number {

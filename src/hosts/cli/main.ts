@@ -6,6 +6,7 @@ import { GangError, toProblem } from '../../protocol/problem.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addSeatCommands } from './commands/seats.ts';
 import { addStartCommands } from './commands/start.ts';
+import { addSteeringCommands } from './commands/steer.ts';
 import { Session } from './session.ts';
 
 async function main(args: string[]): Promise<void> {
@@ -33,6 +34,7 @@ async function main(args: string[]): Promise<void> {
     .exitOverride();
   addStartCommands(program, session);
   addRunCommands(program, session);
+  addSteeringCommands(program, session);
   addSeatCommands(program, session);
 
   try {

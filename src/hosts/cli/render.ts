@@ -21,8 +21,8 @@ export function showReport(report: RunReport): string {
   const files = report.files.map(
     ({ change, path, from }) => `  ${change.padEnd(6)} ${from ? `${from} -> ` : ''}${path}`,
   );
-  const answer = report.answer && inert(report.answer);
-  return paragraphs(answer ?? false, inert(files.join('\n')), showEvidence(report), showStanding(report));
+  const answer = inert(paragraphs(report.answer ?? false, report.pending?.detail));
+  return paragraphs(answer, inert(files.join('\n')), showEvidence(report), showStanding(report));
 }
 
 function showEvidence({ demonstration, authors, gates, check, degraded }: RunReport): string {

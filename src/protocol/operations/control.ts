@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { Roles } from '../config.ts';
 import { RunReport } from '../report.ts';
 import { Guidance, Limits } from '../request.ts';
+import { ModeOptions } from '../routes.ts';
 import { type Operations, run } from './operation.ts';
 
 export const CONTROL = {
@@ -11,6 +13,8 @@ export const CONTROL = {
       prompt: z.string(),
       mode: z.string().default('focused'),
       seats: z.array(z.string()).optional(),
+      roles: Roles.default({}),
+      options: ModeOptions.default({}),
       limits: Limits.partial().default({}),
     }),
     output: RunReport,

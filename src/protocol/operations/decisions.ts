@@ -22,4 +22,10 @@ export const DECISIONS = {
     input: decision,
     output: RunReport,
   },
+  'run.answer': {
+    summary: 'Reply in words: to a question, or to send a plan or a change back.',
+    authority: 'decide',
+    input: decision.extend({ text: z.string().trim().min(1, 'the answer is empty') }),
+    output: RunReport,
+  },
 } as const satisfies Operations;

@@ -37,12 +37,21 @@ A mock seat writes the same small rate limiter whatever it is asked. The request
 `,
 };
 
-export function mockReply({ role, messages }: SeatRequest): string {
+export function mockReply({ seat, role, messages }: SeatRequest): string {
   const prompt = messages[0]?.text ?? '';
   const request = section(prompt, 'request');
   const outputs = section(prompt, 'outputs').split('\n').filter(Boolean);
   if (role === 'reviewer') return 'A mock seat passes whatever it is shown.\n\n{"verdict": "PASS"}';
   if (role === 'architect') return plan(prompt);
+  if (role === 'router')
+    return '{"mode": "focused", "reason": "A mock seat always picks the smallest mode."}';
+  if (role === 'judge')
+    return JSON.stringify({
+      ranking: prompt.match(/(?<=^CANDIDATE )\w+$/gm),
+      reason: 'A mock seat ranks in the order shown.',
+    });
+  if (role === 'panelist')
+    return `This is the demonstration take of ${seat}, which holds no view.\n\nAGREED: yes`;
   if (outputs.length > 0) return artifacts(outputs, request);
   if (ASKS_FOR_FILES.test(request)) return artifacts([`${freeFolder(prompt)}/README.md`], request);
   return `This is a demonstration answer from an offline mock seat, which cannot think about "${oneLine(request)}". Set up a real seat to get a real answer.`;

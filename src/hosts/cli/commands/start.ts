@@ -1,61 +1,58 @@
-// gang8 ask, goal and resume.
+// The commands that start a run.
 import { text } from 'node:stream/consumers';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { type ModeOptions, ROUTES } from '../../../protocol/routes.ts';
 import { follow } from '../follow.ts';
-import { type LimitOptions, limitsOf, withLimitOptions } from '../limit-options.ts';
+import { type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../limit-options.ts';
 import type { Session } from '../session.ts';
 
-interface StartOptions extends LimitOptions {
+interface StartOptions extends LimitOptions, ModeOptions {
   mode?: string;
   seats?: string[];
+  chair?: string;
 }
 
-interface ResumeOptions extends LimitOptions {
-  seat?: string;
-  force?: boolean;
+export async function textOf(words: string[]): Promise<string> {
+  return words.join(' ') === '-' ? text(process.stdin) : words.join(' ');
 }
+
+const seatIds = (ids: string): string[] => ids.split(',').map((id) => id.trim());
 
 export function addStartCommands(program: Command, session: Session): void {
   const starter = (name: string): Command =>
     withLimitOptions(program.command(name))
       .argument('<text...>', 'the request, or - to read it from stdin')
-      .option('--seats <ids>', 'use only these seats, separated by commas', (ids: string) =>
-        ids.split(',').map((id) => id.trim()),
-      );
+      .option('--seats <ids>', 'use only these seats, separated by commas', seatIds)
+      .option('--plan', "wait for your approval of a goal's plan")
+      .addOption(new Option('--no-plan').hideHelp());
 
-  const start = async (words: string[], options: StartOptions): Promise<void> => {
-    const prompt = words.join(' ') === '-' ? await text(process.stdin) : words.join(' ');
-    await follow(
-      session,
-      await session.call('run.start', {
-        prompt,
-        mode: options.mode,
-        seats: options.seats,
-        limits: limitsOf(options),
-      }),
-    );
+  const start = async (words: string[], flags: StartOptions): Promise<void> => {
+    const { mode, seats, chair, plan, advanced, rounds, peerReview, size, authors } = flags;
+    const begun = await session.call('run.start', {
+      prompt: await textOf(words),
+      mode,
+      seats,
+      roles: chair ? { synthesizer: chair } : {},
+      options: { plan, advanced, rounds, peerReview, size, authors },
+      limits: limitsOf(flags),
+    });
+    await follow(session, begun, { after: 0 });
   };
 
+  const modes = Object.entries(ROUTES).map(([name, { purpose }]) => `  ${name.padEnd(11)}${purpose}`);
   starter('ask')
     .description('ask a question, or for a change')
     .option('--mode <mode>', 'how the seats work together', 'focused')
+    .option('--advanced', 'let auto pick the modes that cost a multiple')
+    .option('--size <n>', 'how many takes or candidates; by default one a seat', wholeNumber)
+    .option('--chair <id>', 'the seat that chairs a council')
+    .option('--rounds <n>', "a council's rounds before it asks whether to go on", wholeNumber)
+    .option('--peer-review', "have a council rank each other's takes, blind")
+    .option('--authors <ids>', 'the seats that write candidates; the others still judge', seatIds)
+    .addHelpText('after', `\nModes:\n${modes.join('\n')}`)
     .action(start);
 
   starter('goal')
     .description('split a larger change into packages and build them in parallel')
-    .action((words: string[], options: StartOptions) => start(words, { ...options, mode: 'goal' }));
-
-  withLimitOptions(program.command('resume'))
-    .description('carry on a paused or failed run; finished calls are not made again')
-    .argument('<run>', 'a run id, a prefix of one, or "latest"')
-    .argument('[guidance...]', 'advice for the seat whose work failed')
-    .option('--seat <id>', 'give the failed work to this seat')
-    .option('--force', 'take the run over from an owner that is gone for good')
-    .action(async (run: string, words: string[], options: ResumeOptions) => {
-      const guidance = { text: words.join(' ') || undefined, seat: options.seat };
-      await follow(
-        session,
-        await session.call('run.resume', { run, guidance, force: options.force, limits: limitsOf(options) }),
-      );
-    });
+    .action((words: string[], flags: StartOptions) => start(words, { ...flags, mode: 'goal' }));
 }

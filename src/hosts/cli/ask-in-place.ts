@@ -1,0 +1,39 @@
+// Puts an open request to the person at the terminal.
+import { createInterface } from 'node:readline/promises';
+import type { App } from '../../app/app.ts';
+import type { RunReport } from '../../protocol/report.ts';
+import type { Pending } from '../../protocol/request.ts';
+import { showDiff } from './render.ts';
+import { inert } from './style.ts';
+
+const TAKES_WORDS: Pending['kind'][] = ['plan', 'question', 'consent'];
+
+/** The run after the decision; undefined if the person leaves it for later. */
+export async function askInPlace(
+  app: App,
+  run: string,
+  { id, kind, title, changeset }: Pending,
+): Promise<RunReport | undefined> {
+  if (changeset) process.stdout.write(`\n${showDiff((await app.call('run.diff', { run })).diff)}\n`);
+  const takesWords = TAKES_WORDS.includes(kind);
+  const choices = `[a]pprove, [d]eny, ${takesWords ? '[r]eply, ' : ''}or Enter to decide later`;
+  for (;;) {
+    const typed = (await readLine(`${inert(title)}? ${choices}: `)).toLowerCase();
+    if (typed === '') return undefined;
+    if (['a', 'approve', 'y', 'yes'].includes(typed)) return app.call('run.approve', { run, id });
+    if (['d', 'deny'].includes(typed)) return app.call('run.deny', { run, id });
+    const text = takesWords && ['r', 'reply'].includes(typed) && (await readLine('Your reply: '));
+    if (text) return app.call('run.answer', { run, id, text });
+  }
+}
+
+/** Ctrl+C and Ctrl+D give an empty line. */
+async function readLine(prompt: string): Promise<string> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  try {
+    return (await Promise.race([terminal.question(prompt).catch(() => ''), closed])).trim();
+  } finally {
+    terminal.close();
+  }
+}

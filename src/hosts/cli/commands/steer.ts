@@ -1,0 +1,50 @@
+// The commands that steer a run which has begun.
+import type { Command } from 'commander';
+import type { Guidance } from '../../../protocol/request.ts';
+import { follow } from '../follow.ts';
+import { type LimitOptions, limitsOf, withLimitOptions } from '../limit-options.ts';
+import { showStanding } from '../render.ts';
+import type { Session } from '../session.ts';
+import { textOf } from './start.ts';
+
+interface ResumeOptions extends LimitOptions, Omit<Guidance, 'text'> {
+  force?: boolean;
+}
+
+const RUN = ['<run>', 'a run id, a prefix of one, or "latest"'] as const;
+
+export function addSteeringCommands(program: Command, session: Session): void {
+  program
+    .command('answer')
+    .description('reply to what a run asks, or send its plan or change back with a comment')
+    .argument(...RUN)
+    .argument('<text...>', 'your reply, or - to read it from stdin')
+    .option('--id <id>', 'the open request; by default the oldest')
+    .action(async (run: string, words: string[], { id }: { id?: string }) => {
+      await follow(session, await session.call('run.answer', { run, id, text: await textOf(words) }));
+    });
+
+  program
+    .command('pause')
+    .description('stop a run so that it can be resumed')
+    .argument(...RUN)
+    .action(async (run: string) => {
+      const report = await session.call('run.pause', { run });
+      session.print(report, () => showStanding(report));
+    });
+
+  withLimitOptions(program.command('resume'))
+    .description('carry on a paused or failed run; finished calls are not made again')
+    .argument(...RUN)
+    .argument('[guidance...]', 'advice for the seat whose work failed')
+    .option('--seat <id>', 'give the failed work to this seat')
+    .option('--package <id>', 'the package that the advice and the seat are for')
+    .option('--force', 'take the run over from an owner that is gone for good')
+    .action(async (run: string, words: string[], flags: ResumeOptions) => {
+      const guidance = { text: words.join(' ') || undefined, seat: flags.seat, package: flags.package };
+      await follow(
+        session,
+        await session.call('run.resume', { run, guidance, force: flags.force, limits: limitsOf(flags) }),
+      );
+    });
+}

@@ -1,0 +1,58 @@
+// A router reads what is wanted and picks the smallest mode that fits. In any doubt, that is focused.
+import type { Run } from '../engine/run.ts';
+import { ask } from '../moves/ask.ts';
+import { briefing } from '../moves/briefing.ts';
+import { Desk } from '../moves/desk.ts';
+import type { Outcome } from '../moves/finish.ts';
+import { firstOf, noteDropouts } from '../moves/handover.ts';
+import { seatsFor } from '../policy/roles.ts';
+import { NO_CHANGES } from '../protocol/changeset.ts';
+import { type ModeName, ROUTES, type Route } from '../protocol/routes.ts';
+import { findObjects } from '../replies/json.ts';
+import { accept } from '../replies/reading.ts';
+import { BRIEFS, routerPrompt, routerSystem } from './auto-prompts.ts';
+
+export interface Choice {
+  mode: ModeName;
+  reason?: string;
+  brief?: string;
+}
+
+const ROUTABLE: ModeName[] = ['focused', 'goal', 'council', 'best-of-n'];
+const IN_DOUBT: Choice = { mode: 'focused', reason: 'The router made no usable choice.' };
+
+export async function auto(
+  run: Run,
+  follow: (run: Run, choice: Choice) => Promise<Outcome>,
+): Promise<Outcome> {
+  const mayCostMore = run.request.options.advanced && run.roster.length > 1 && !run.lowQuota;
+  const open = ROUTABLE.filter((mode) => mayCostMore || !(ROUTES[mode] as Route).advanced);
+  const project = await briefing(run);
+  const routed = await firstOf(run.scope('router'), {
+    role: 'router',
+    seats: seatsFor(run, 'router'),
+    attempt: (scope, seat) =>
+      ask(scope, {
+        seat,
+        role: 'router',
+        system: routerSystem(open),
+        prompt: routerPrompt(project, run.request.prompt),
+        desk: new Desk(NO_CHANGES),
+        corrections: 0,
+        read: (reply) => accept(readChoice(reply.answer, open)),
+      }),
+  });
+  if (routed.ok) noteDropouts(run, 'router', routed.misses);
+  return follow(run.scope('routed'), routed.ok ? routed.value : IN_DOUBT);
+}
+
+function readChoice(answer: string, open: ModeName[]): Choice {
+  const written = findObjects(answer).objects.findLast((object) => 'mode' in object);
+  const mode = open.find((name) => name === String(written?.mode).trim().toLowerCase());
+  if (!mode) return IN_DOUBT;
+  return {
+    mode,
+    reason: typeof written?.reason === 'string' ? written.reason : undefined,
+    brief: BRIEFS.get(String(written?.wants)),
+  };
+}

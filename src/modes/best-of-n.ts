@@ -1,0 +1,80 @@
+// Several whole candidates. Code runs them first, and blind judges rank those that survive.
+import type { Run } from '../engine/run.ts';
+import type { Draft, Work } from '../moves/draft.ts';
+import type { Outcome } from '../moves/finish.ts';
+import { type Candidate, judge } from '../moves/judge.ts';
+import { panel } from '../moves/panel.ts';
+import { gateFaults, repair } from '../moves/repair.ts';
+import { passesGates, runGates, type Verified } from '../moves/verify.ts';
+import { writeAs } from '../moves/write.ts';
+import { authorsFor, panelSize } from '../policy/roles.ts';
+import { NO_CHANGES } from '../protocol/changeset.ts';
+import type { Contest } from '../protocol/deliberation.ts';
+import { candidateBrief, summary } from './best-of-n-prompts.ts';
+
+export async function bestOfN(run: Run): Promise<Outcome> {
+  const { options } = run.request;
+  const authors = options.authors?.filter((seat) => run.roster.some(({ id }) => id === seat)) ?? [];
+  const pool = authors.length > 0 ? authors : authorsFor(run);
+  const size = Math.max(2, panelSize(run));
+  const seats = Array.from({ length: size }, (_, place) => pool[place % pool.length] ?? []).flat();
+
+  const answers = await panel(run.scope('candidates'), {
+    role: 'author',
+    seats,
+    essential: true,
+    async attempt(scope, seat, place) {
+      const brief = candidateBrief(Math.floor(place / pool.length));
+      const written = await writeAs(scope, seat, {
+        assignment: { role: 'author', brief },
+        inputs: NO_CHANGES,
+      });
+      return written.ok ? { ok: true, value: await enter(scope, written.value) } : written;
+    },
+  });
+  const candidates = answers.map(({ value }) => value);
+  const silent = seats.filter((seat) => !answers.some((answer) => answer.seat === seat));
+  const contest = await judge(run.scope('judges'), candidates, silent);
+
+  const unbuilt: number[] = [];
+  for (const entry of contest.standing) {
+    const winner = await runGates(run, alone(candidates.slice(entry, entry + 1).map(({ draft }) => draft)));
+    if (passesGates(winner)) {
+      const { drafts } = await finishingPass(run.scope('finishing'), winner, contest, entry);
+      return { drafts, above: summary(contest, entry, unbuilt) };
+    }
+    unbuilt.push(entry);
+  }
+  // None can stand as it is, so the nearest goes on to be repaired.
+  const nearest = candidates
+    .toSorted((a, b) => gateFaults(a.gates).length - gateFaults(b.gates).length)
+    .slice(0, 1);
+  return { drafts: nearest.map(({ draft }) => draft), above: summary(contest, undefined, unbuilt) };
+}
+
+function alone(drafts: Draft[]): Work {
+  return { drafts, inputs: NO_CHANGES };
+}
+
+/** Only the winner is built, so that nobody is asked to approve a loser's command. */
+async function enter(run: Run, draft: Draft): Promise<Candidate> {
+  const { gates } = await runGates(run, alone([draft]));
+  return { draft, gates, out: gateFaults(gates)[0]?.text };
+}
+
+async function finishingPass(
+  run: Run,
+  winner: Verified,
+  { ballots }: Contest,
+  entry: number,
+): Promise<Verified> {
+  const faults = ballots.flatMap((ballot) => ballot.faults.filter((fault) => fault.entry === entry));
+  if (faults.length === 0 || run.repairs === 0) return winner;
+  const mended = await repair(
+    run,
+    winner,
+    faults.map(({ text }) => ({ text: `A judge found: ${text}` })),
+  );
+  const finished = mended && (await runGates(run, mended));
+  return finished && passesGates(finished) ? finished : winner;
+}

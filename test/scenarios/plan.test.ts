@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { gang } from '../support/gang.ts';
+import { edit, fail, held, ownFile, PASS, plan } from '../support/script.ts';
+
+const [first, second] = [plan({ x: { owner: 'b' } }), plan({ y: { owner: 'b' } })];
+
+async function waitingOnPlan() {
+  const made = gang({ script: { architect: [first, second], author: ownFile } });
+  expect(await made.goal('Build.', { options: { plan: true } })).toMatchObject({
+    status: 'awaiting_approval',
+    exit: 0,
+    pending: { kind: 'plan', detail: expect.stringContaining('x.txt') },
+    usage: { calls: 1 },
+  });
+  return { ...made, answer: (text) => made.act('run.answer', { run: 'latest', text }) };
+}
+
+test('an approved plan is built', async () => {
+  const { approve } = await waitingOnPlan();
+  expect(await approve()).toMatchObject({ pending: { kind: 'promote_batch' }, files: [{ path: 'x.txt' }] });
+});
+
+test('a denied plan ends the run', async () => {
+  const { act } = await waitingOnPlan();
+  expect(await act('run.deny', { run: 'latest' })).toMatchObject({
+    status: 'denied',
+    exit: 0,
+    usage: { calls: 1 },
+  });
+});
+
+test('a comment goes to the architect, whose new plan waits in turn', async () => {
+  const { answer, cast } = await waitingOnPlan();
+  expect(await answer('Call it y.')).toMatchObject({ pending: { kind: 'plan' }, packages: [{ id: 'y' }] });
+  expect(cast.prompts('architect')[1]).toMatch(/x\.txt.*Call it y\./s);
+});
+
+test('an edited plan is validated like any other, and built with no further planning', async () => {
+  const { answer, cast } = await waitingOnPlan();
+  expect(await answer(plan({ z: { owner: 'b', after: ['z'] } }))).toMatchObject({
+    exit: 2,
+    pending: { kind: 'plan' },
+    packages: [{ id: 'x' }],
+  });
+  expect(await answer(plan({ z: { owner: 'a' } }))).toMatchObject({ exit: 0, files: [{ path: 'z.txt' }] });
+  expect(cast.prompts('architect')).toHaveLength(1);
+});
+
+test('a dependent is checked against its input as it stands after a repair', async () => {
+  const { goal, cast } = gang({
+    script: {
+      architect: plan({ x: { owner: 'a' }, y: { owner: 'b', after: ['x'] } }),
+      author: ownFile,
+      'author:x': [ownFile, edit('x.txt', 'x', 'mended')],
+      'reviewer:x': [fail(), PASS],
+      'reviewer:y': ['SKILL: read_file {"path": "x.txt"}', PASS],
+    },
+  });
+  expect(await goal()).toMatchObject({ exit: 0 });
+  const last = (role) => cast.heard.findLast((heard) => heard.role === role && heard.package === 'y').prompt;
+  expect(last('author')).toContain('<file path="x.txt">\nx\n');
+  expect(last('reviewer')).toContain('<file path="x.txt">\nmended\n');
+});
+
+test('one seat works on as many packages at once as its concurrency allows', async () => {
+  const slow = held(ownFile);
+  const { goal, cast, app } = gang({
+    seats: { a: {}, b: { concurrency: 2 } },
+    script: {
+      architect: plan({ x: { owner: 'b' }, y: { owner: 'b' }, z: { owner: 'b' }, last: { owner: 'a' } }),
+      'b/author': slow,
+      author: ownFile,
+    },
+  });
+  const ended = goal();
+  await expect
+    .poll(
+      async () =>
+        cast.calls.length > 0 && (await app.call('run.show', { run: 'latest' })).packages.at(-1)?.state,
+    )
+    .toBe('reviewing');
+  await expect.poll(() => cast.calls.filter((call) => call.startsWith('b/'))).toHaveLength(2);
+  slow.release();
+  expect(await ended).toMatchObject({ exit: 0 });
+});
+
+test('guidance reaches only the package that it is meant for', async () => {
+  const { goal, resume, cast } = gang({
+    script: { architect: plan({ x: { owner: 'a' }, y: { owner: 'b' } }), author: 'I could not.' },
+  });
+  expect(await goal()).toMatchObject({ status: 'paused' });
+  cast.script = { author: ownFile };
+  await expect(resume({ guidance: { package: 'ghost' } })).rejects.toThrow('no package named "ghost"');
+  expect(await resume({ guidance: { package: 'y', text: 'Try harder.' } })).toMatchObject({ exit: 0 });
+  expect(
+    cast.heard.filter(({ prompt }) => prompt.includes('Try harder.')).map((heard) => heard.package),
+  ).toEqual(['y']);
+});
+
+test('a package that two seats fail refuses the goal, and the other packages finish', async () => {
+  const { goal } = gang({
+    seats: ['a', 'b', 'c'],
+    script: {
+      architect: plan({ x: { owner: 'a' }, y: { owner: 'b' } }),
+      author: ownFile,
+      'reviewer:x': fail(),
+    },
+  });
+  expect(await goal()).toMatchObject({
+    status: 'refused',
+    exit: 1,
+    pending: null,
+    check: { outcome: 'refused' },
+    packages: [{ state: 'failed' }, { state: 'done' }],
+  });
+});
