@@ -6,10 +6,12 @@ import { finish } from '../moves/finish.ts';
 import type { EventBody, RunStart } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
 import type { Instruction } from '../protocol/request.ts';
+import { MAX } from '../protocol/size-limits.ts';
 import { fold, isFinal, type RunState } from '../protocol/state.ts';
+import { count } from '../protocol/words.ts';
 import { collect, post } from '../store/inbox.ts';
 import { LogWriter } from '../store/log.ts';
-import { claim, ownerOf } from '../store/ownership.ts';
+import { type Claim, claim, ownerOf } from '../store/ownership.ts';
 import type { Context } from './context.ts';
 import { modeNamed } from './modes.ts';
 import type { Setup } from './setup.ts';
@@ -32,6 +34,15 @@ export class Runner {
   constructor(private readonly context: Context) {}
 
   start(start: Omit<RunStart, 'run'>, setup: Setup): string {
+    const { length } = start.request.prompt;
+    if (length > MAX.requestChars) {
+      const message = `The request has ${count(length, 'character')}; the limit is ${count(MAX.requestChars, 'character')}.`;
+      throw new GangError(
+        'usage',
+        message,
+        'Put the long part in a file of the project, and name that file.',
+      );
+    }
     const { id } = this.context.store.create();
     this.takeUp(id, { setup, events: () => [{ type: 'run.started', run: id, ...start }] });
     return id;
@@ -69,6 +80,24 @@ export class Runner {
       });
     } finally {
       withdraw?.();
+    }
+  }
+
+  /** Holds a run that is at rest, for work on its log that is no step of it. */
+  async hold(id: string, work: (log: LogWriter) => Promise<void>): Promise<void> {
+    const { store, feed } = this.context;
+    let ownership: Claim | undefined;
+    await this.persist(id, () => {
+      ownership = claim(store.run(id).owners);
+      return ownership !== undefined;
+    });
+    let log: LogWriter | undefined;
+    try {
+      log = ownership && new LogWriter(store.run(id).log, ownership, () => feed.appended(id));
+      if (log) await work(log);
+    } finally {
+      log?.close();
+      ownership?.release();
     }
   }
 

@@ -11,6 +11,9 @@ import type { World } from './ports/world.ts';
 export type Effect<T> = (world: World, signal: AbortSignal) => Promise<T>;
 
 export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'limits' | 'lowQuota'> {
+  readonly id: string;
+  /** Makes this run's stand-ins for credentials its own. It must never enter a prompt. */
+  readonly salt: string;
   /** How often an author may be asked to mend one piece of work. */
   readonly repairs: number;
 
@@ -23,7 +26,7 @@ export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'li
   step<T>(key: string, input: unknown, effect: Effect<T>): Promise<T>;
   /** A step made of steps. Once it has a result, its inside is never replayed. */
   checkpoint<T>(key: string, body: (run: Run) => Promise<T>): Promise<T>;
-  /** A step that costs money: one call to a seat, admitted against the limits. */
+  /** A step that costs money: one call to a seat, admitted against the limits, with credentials masked. */
   call(key: string, call: Call): Promise<SeatResult>;
   /** A step that a person completes, now or in another process next week. */
   wait(key: string, request: Omit<Pending, 'id'>): Promise<Decision>;

@@ -1,12 +1,14 @@
 // `Run`, implemented: each kind of step looks in the log first, and otherwise acts and records.
-import { type Changeset, seal } from '../protocol/changeset.ts';
+import type { Changeset } from '../protocol/changeset.ts';
 import type { Ending, EventOf, Note } from '../protocol/events.ts';
 import { fingerprint } from '../protocol/hash.ts';
-import { GangError, type Problem } from '../protocol/problem.ts';
+import type { Problem } from '../protocol/problem.ts';
 import type { Decision, Guidance, Pending } from '../protocol/request.ts';
 import { refuseShape } from './budget.ts';
 import { makeCall, recordedResult } from './calls.ts';
+import { deliverOnce } from './deliveries.ts';
 import type { Execution } from './execution.ts';
+import { masked, refusePrompt, refuseReply } from './outgoing.ts';
 import type { Call, SeatResult } from './ports/seats.ts';
 import type { Effect, Run } from './run.ts';
 import { park } from './scheduler.ts';
@@ -24,6 +26,14 @@ class Steps implements Run {
     private readonly prefix: string,
     private readonly begun: Map<string, { input: string; result: Promise<unknown> }>,
   ) {}
+
+  get id(): string {
+    return this.execution.state.start.run;
+  }
+
+  get salt(): string {
+    return `${this.id}@${this.execution.state.created}`;
+  }
 
   get request(): Run['request'] {
     return this.execution.state.start.request;
@@ -84,7 +94,10 @@ class Steps implements Run {
     const { execution } = this;
     return this.once(name, call, async (key, input) => {
       const recorded = await this.matching(execution.replay.calls.get(key), input);
-      return recorded ? recordedResult(execution, recorded) : makeCall(execution, key, input, call);
+      const result = recorded
+        ? await recordedResult(execution, recorded)
+        : (refusePrompt(call) ?? (await makeCall(execution, key, input, masked(call, this.salt))));
+      return refuseReply(result) ?? result;
     });
   }
 
@@ -92,7 +105,7 @@ class Steps implements Run {
     const key = this.prefix + name;
     // The wording is left out of the id, so that a request outlives an upgrade that rewords it.
     const { title, detail, problem, ...subject } = question;
-    const id = fingerprint([this.execution.state.start.run, key, subject]).slice(0, 8);
+    const id = fingerprint([this.id, key, subject]).slice(0, 8);
     if (this.execution.replay.requests.get(key)?.id !== id) {
       this.execution.record({ type: 'request.opened', key, request: { id, ...question } });
     }
@@ -115,26 +128,8 @@ class Steps implements Run {
     return park();
   }
 
-  async deliver(name: string, changeset: Changeset): Promise<Problem | undefined> {
-    const { execution } = this;
-    const key = this.prefix + name;
-    const recorded = execution.replay.deliveries.get(key);
-    if (recorded) return recorded.problem;
-    const { hash } = seal(changeset.entries);
-    if (!execution.replay.isApproved(hash)) {
-      throw new GangError(
-        'forbidden',
-        'Nobody approved this change, so it was not delivered.',
-        'Start a new run.',
-      );
-    }
-    return execution.perform(async () => {
-      execution.record({ type: 'delivery.started', key, changeset: hash });
-      await execution.surroundings.log.flush();
-      const problem = await execution.surroundings.deliver(changeset);
-      execution.record({ type: 'delivery.finished', key, changeset: hash, problem });
-      return problem;
-    });
+  deliver(name: string, changeset: Changeset): Promise<Problem | undefined> {
+    return deliverOnce(this.execution, this.prefix + name, changeset);
   }
 
   note(name: string, note: Note): void {

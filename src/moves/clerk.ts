@@ -42,7 +42,7 @@ export class Clerk {
       outputs: this.outputs,
     };
     const { staged, sightings, rejections } = await run.step('stage', request, (world) =>
-      stageActions(world, request),
+      stageActions(world, { ...request, salt: run.salt, prompt: run.request.prompt }),
     );
 
     const rejected = (...kinds: string[]): string[] =>

@@ -1,27 +1,62 @@
-// Puts checked work before a person, and delivers what they approve.
+// Puts checked work before a person, and delivers what they approve. Work after the mode has ended is done on the
+// drafts alone, each piece in a checkpoint, so that whatever is on offer stays deliverable with no replay.
 import type { Run } from '../engine/run.ts';
 import { fileChanges } from '../protocol/changeset.ts';
 import type { Ending, Result } from '../protocol/events.ts';
+import { fingerprint } from '../protocol/hash.ts';
+import { paragraphs } from '../protocol/markup.ts';
 import type { Problem } from '../protocol/problem.ts';
+import type { Pending } from '../protocol/request.ts';
 import { count } from '../protocol/words.ts';
+import { cautions } from './cautions.ts';
 import type { Draft } from './draft.ts';
+import { mergeWithProject, sendBack } from './revise.ts';
 
 export interface Offer {
   result: Result;
   drafts: Draft[];
+  /** Why it is offered again. */
+  reason?: string;
+  /** Why the last approval wrote nothing. */
+  problem?: Problem;
 }
 
-/** An approval that cannot be delivered writes nothing, and the offer stands again with the reason. */
-export async function offer(run: Run, { result: { changeset }, drafts }: Offer): Promise<Ending> {
-  const kind = drafts.some(({ assignment }) => assignment.package) ? 'promote_batch' : 'promote';
-  const title = `Deliver ${count(fileChanges(changeset).length, 'file')}`;
-  let problem: Problem | undefined;
+export async function offer(run: Run, first: Offer): Promise<Ending> {
+  let standing = first;
   for (let round = 1; ; round++) {
     const scope = run.scope(`offer:${round}`);
-    const { verdict } = await scope.wait('approval', { kind, title, changeset: changeset.hash, problem });
+    const before = standing;
+    const { changeset } = before.result;
+    const { verdict, text = '' } = await scope.wait('approval', await cardOf(scope, before));
     if (verdict === 'deny') return { status: 'denied' };
-    if (verdict !== 'approve') continue;
-    problem = await scope.deliver('delivery', changeset);
-    if (!problem) return { status: 'delivered' };
+
+    if (verdict === 'answer') {
+      standing = await scope.checkpoint('revised', (inner) => sendBack(inner, before, text));
+    } else {
+      const problem = await scope.deliver('delivery', changeset);
+      if (!problem) return { status: 'delivered' };
+      standing = { ...before, problem };
+      if (problem.code === 'conflict')
+        standing = await scope.checkpoint('merged', (inner) =>
+          mergeWithProject(inner, { ...before, problem }),
+        );
+    }
+    if (fingerprint(standing.result) !== fingerprint(before.result))
+      scope.note('result', { type: 'result.ready', result: standing.result });
+    if (standing.result.changeset.entries.length === 0) return { status: 'answered' };
   }
+}
+
+async function cardOf(
+  run: Run,
+  { result: { changeset }, drafts, reason, problem }: Offer,
+): Promise<Omit<Pending, 'id'>> {
+  const { to } = run.request;
+  return {
+    kind: drafts.some(({ assignment }) => assignment.package) ? 'promote_batch' : 'promote',
+    title: `Deliver ${count(fileChanges(changeset).length, 'file')}${to ? ` to ${to}` : ''}`,
+    detail: paragraphs(reason, await cautions(run, changeset)) || undefined,
+    changeset: changeset.hash,
+    problem,
+  };
 }

@@ -1,4 +1,5 @@
 // A map of the project that fits a prompt: folders are opened from the top until the space is used.
+import { SOURCE_FOLDER } from '../protocol/paths.ts';
 import { count } from '../protocol/words.ts';
 
 const MAX_CHARS = 8000;
@@ -30,9 +31,17 @@ export function projectMap(files: readonly string[]): string {
   }
   const closed = hidden > 0 || lines.size < files.length || [...lines].some((line) => line.endsWith(')'));
   const note = `${count(files.length, 'file')} in all${closed ? '; list_dir shows what is not listed here' : ''}.`;
-  return [...[...lines].sort(), ...(hidden > 0 ? [`(${hidden} more at the top level)`] : []), note].join(
-    '\n',
-  );
+  const twins = files.some((file) => file.startsWith(SOURCE_FOLDER))
+    ? [
+        `${SOURCE_FOLDER} holds, read-only, those files of the folder to read from whose names the project also uses.`,
+      ]
+    : [];
+  return [
+    ...[...lines].sort(),
+    ...(hidden > 0 ? [`(${hidden} more at the top level)`] : []),
+    note,
+    ...twins,
+  ].join('\n');
 }
 
 function summary({ path, files }: Folder): string {

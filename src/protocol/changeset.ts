@@ -20,6 +20,15 @@ export type Entry = z.infer<typeof Entry>;
 export const Changeset = z.object({ hash: Hash, entries: z.array(Entry) });
 export type Changeset = z.infer<typeof Changeset>;
 
+/** What a delivery did that the entries do not say, and that an undo must take back. */
+export const Receipt = z.object({
+  /** The folders that it made, outermost first. */
+  folders: z.array(z.string()),
+  /** The permissions of the files that it removed. */
+  deleted: z.array(z.object({ path: z.string(), mode: z.number() })),
+});
+export type Receipt = z.infer<typeof Receipt>;
+
 /** Sorts the entries, drops those that change nothing, and names the result. Later entries win. */
 export function seal(entries: Iterable<Entry>): Changeset {
   const byPath = new Map([...entries].map((entry) => [entry.path, entry]));

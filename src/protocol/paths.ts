@@ -1,12 +1,21 @@
 // Project paths as text: relative, with forward slashes, and the same on every platform.
 
+import { MAX } from './size-limits.ts';
+
+/** Where seats find a file of the folder to read from, when the project has one of the same name. */
+export const SOURCE_FOLDER = '@from/';
+
 export type PathCheck = { ok: true; path: string } | { ok: false; reason: string };
 
-const DEVICE_NAME = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
-const FORBIDDEN_CHARACTER = /[<>:"|?*\p{Cc}]/u;
+const DEVICE_NAME = /^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/i;
+const FORBIDDEN_CHARACTER = /[<>:"|?*\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
+/** macOS passes over these when it compares names. */
+const INVISIBLE = /[\u200c-\u200f\u206a-\u206f\ufeff]/g;
 
 /** Normalises a path that a seat or a person wrote, or says why it can never name a project file. */
 export function checkPath(written: string): PathCheck {
+  if (written.length > MAX.pathChars)
+    return { ok: false, reason: `A path may have at most ${MAX.pathChars} characters` };
   const slashed = written.trim().replaceAll('\\', '/');
   const parts = slashed.split('/').filter((part) => part !== '' && part !== '.');
   const refuse = (why: string): PathCheck => ({ ok: false, reason: `${JSON.stringify(written)} ${why}` });
@@ -14,12 +23,17 @@ export function checkPath(written: string): PathCheck {
   if (/^(\/|~\/|[a-z]:)/i.test(slashed))
     return refuse('is absolute; give a path relative to the project root');
   if (parts.length === 0) return refuse('names no file');
+  if (parts.length > MAX.nesting) return refuse(`is nested deeper than the limit of ${MAX.nesting}`);
   if (parts.includes('..')) return refuse('contains ".."; paths stay inside the project');
-  if (parts.some((part) => /^(\.git|git~\d)$/i.test(part))) return refuse('is inside .git');
+  if (parts.some((part) => /^(\.git|git~\d)$/.test(pathKey(part)))) return refuse('is inside .git');
   if (parts.some((part) => DEVICE_NAME.test(part) || FORBIDDEN_CHARACTER.test(part) || /[. ]$/.test(part))) {
     return refuse('is not a valid file name on every platform');
   }
-  return { ok: true, path: parts.join('/') };
+  const path = parts.join('/');
+  // What is left must mean the same when it is read again.
+  return path === path.trim() && !path.startsWith('~/')
+    ? { ok: true, path }
+    : refuse('is not a plain relative path');
 }
 
 /** For comparing paths: the normal form, or the path as written if it has none. */
@@ -30,7 +44,7 @@ export function normalPath(written: string): string {
 
 /** Two paths with one key are one file on macOS or Windows. */
 export function pathKey(path: string): string {
-  return path.normalize('NFC').toLowerCase();
+  return path.replace(INVISIBLE, '').normalize('NFD').toUpperCase().toLowerCase().normalize('NFC');
 }
 
 /** The folders above a path, outermost first. */

@@ -11,6 +11,7 @@ export interface EditBlock {
   replace: string[];
 }
 
+const PROSE = /\.(md|mdx|markdown|rst|adoc|txt)$/i;
 const MAX_EDITS = 2000;
 
 export function applyEdits(text: string, blocks: readonly EditBlock[]): Reading<string> {
@@ -33,6 +34,12 @@ export function applyEdits(text: string, blocks: readonly EditBlock[]): Reading<
     ];
   }
   return accept(keepFinalNewline(lines, text));
+}
+
+export function newFile(path: string, content: string): Reading<string> {
+  // Prose may well show code with parts left out.
+  const placeholder = PROSE.test(path) ? undefined : findPlaceholder(splitLines(content), []);
+  return placeholder ? sendBack(`The file ${placeholder}`) : accept(content);
 }
 
 /** A whole new text for an existing file, in that file's line ends. */

@@ -17,7 +17,10 @@ const RUN_ID = /^[0-9a-f]{10}$/;
 export class ProjectStore {
   readonly folder: string;
 
-  constructor(home: string, realRoot: string) {
+  constructor(
+    private readonly home: string,
+    realRoot: string,
+  ) {
     // Editors and shells disagree about the case of a Windows path.
     const key = process.platform === 'win32' ? realRoot.toLowerCase() : realRoot;
     this.folder = join(
@@ -31,6 +34,16 @@ export class ProjectStore {
 
   get index(): string {
     return join(this.folder, 'index.sqlite');
+  }
+
+  /** Held by whoever writes to the project. */
+  get lock(): string {
+    return join(this.folder, 'lock');
+  }
+
+  /** There only during a delivery. All lie in one folder, so that any command can find one that was cut short. */
+  get journal(): string {
+    return join(this.home, 'deliveries', `${basename(this.folder)}.json`);
   }
 
   get stages(): string {
@@ -63,4 +76,14 @@ export class ProjectStore {
     mkdirSync(join(this.folder, 'runs', id));
     return this.run(id);
   }
+}
+
+export function openJournals(home: string): Pick<ProjectStore, 'journal' | 'lock'>[] {
+  const folder = join(home, 'deliveries');
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => ({
+      journal: join(folder, name),
+      lock: join(home, 'projects', basename(name, '.json'), 'lock'),
+    }));
 }

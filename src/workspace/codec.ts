@@ -1,5 +1,5 @@
 // Text in the encodings that projects really hold. A file goes back in the encoding it came in, or not at all.
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { analyse } from 'chardet';
 import iconv from 'iconv-lite';
 import type { Codec } from '../engine/ports/project.ts';
@@ -13,9 +13,19 @@ const NO_MARK = Buffer.alloc(0);
 const UTF8: Form = { encoding: 'utf-8', mark: NO_MARK };
 const MARKED: Form[] = [
   { encoding: 'utf-8', mark: Buffer.from([0xef, 0xbb, 0xbf]) },
+  { encoding: 'utf-32le', mark: Buffer.from([0xff, 0xfe, 0, 0]) },
+  { encoding: 'utf-32be', mark: Buffer.from([0, 0, 0xfe, 0xff]) },
   { encoding: 'utf-16le', mark: Buffer.from([0xff, 0xfe]) },
   { encoding: 'utf-16be', mark: Buffer.from([0xfe, 0xff]) },
 ];
+/** How Python, Ruby, XML, CSS and HTML name their own encoding. */
+const DECLARATIONS = [
+  /^(?:.*\r?\n)?[ \t]*#.*?coding[:=][ \t]*([\w.-]+)/,
+  /^<\?xml[^>]*encoding=["']([\w.-]+)/,
+  /^@charset "([\w.-]+)/,
+  /^\s*<[\s\S]*?<meta[^>]*charset=["']?([\w.-]+)/i,
+];
+const DECLARED_WITHIN = 1024;
 
 export const codec: Codec = {
   decode(bytes) {
@@ -23,8 +33,12 @@ export const codec: Codec = {
     return form ? read(bytes, form) : null;
   },
 
-  encode(text, original) {
-    const form = (original && formOf(original)) ?? UTF8;
+  encode(typed, original) {
+    const known = original && formOf(original);
+    // ASCII fits every encoding, so only the file's own word can say which one is meant.
+    const form = (known === UTF8 && original && isAscii(original) ? declaredIn(typed) : known) ?? UTF8;
+    const doubled = original && form.mark.length > 0 && !read(original, form).startsWith('\ufeff');
+    const text = doubled ? typed.replace(/^\ufeff/, '') : typed;
     const bytes = write(text, form);
     if (read(bytes, form) === text) return { ok: true, bytes };
     const lost = [...new Set(text)].find((character) => read(write(character, form), form) !== character);
@@ -35,18 +49,37 @@ export const codec: Codec = {
   },
 };
 
+/** Whether this text is plain ASCII or in a legacy encoding, and so can be cut into lines as bytes. */
+export function isSingleByteSafe(bytes: Uint8Array): boolean {
+  return isAscii(bytes) || (!isUtf8(bytes) && formOf(bytes)?.mark.length === 0);
+}
+
 /** The first likely encoding that gives back exactly these bytes; none for a binary file. */
 function formOf(bytes: Uint8Array): Form | undefined {
   const keepsBytes = (form: Form): boolean => write(read(bytes, form), form).equals(bytes);
-  const marked = MARKED.find(({ mark }) => mark.equals(bytes.subarray(0, mark.length)));
-  if (marked && keepsBytes(marked)) return marked;
+  const marked = MARKED.find(
+    (form) => form.mark.equals(bytes.subarray(0, form.mark.length)) && keepsBytes(form),
+  );
+  if (marked) return marked;
   if (bytes.includes(0)) return undefined;
   if (isUtf8(bytes)) return UTF8;
+  const declared = declaredIn(Buffer.from(bytes.subarray(0, DECLARED_WITHIN)).toString('latin1'));
+  if (declared && keepsBytes(declared)) return declared;
   const guesses = analyse(bytes.subarray(0, 65_536)).filter(({ confidence }) => confidence >= 50);
-  return [...guesses.map(({ name }) => name), 'windows-1252', 'latin1']
-    .filter((encoding) => iconv.encodingExists(encoding))
-    .map((encoding) => ({ encoding, mark: NO_MARK }))
-    .find(keepsBytes);
+  // Detection tells the Latin code pages apart by language, which source code gives too little of.
+  const names = guesses.map(({ name }) => (/^ISO-8859-[19]$/.test(name) ? 'windows-1252' : name));
+  return [...names, 'windows-1252', 'latin1'].flatMap((name) => legacy(name) ?? []).find(keepsBytes);
+}
+
+function declaredIn(text: string): Form | undefined {
+  const head = text.slice(0, DECLARED_WITHIN);
+  return legacy(DECLARATIONS.map((pattern) => pattern.exec(head)?.[1]).find(Boolean) ?? '');
+}
+
+/** An encoding other than Unicode's, in which ASCII is itself. */
+function legacy(encoding: string): Form | undefined {
+  const usable = !/^(utf|ucs|unicode|cesu|hex|base64)/i.test(encoding) && iconv.encodingExists(encoding);
+  return usable ? { encoding, mark: NO_MARK } : undefined;
 }
 
 function read(bytes: Uint8Array, { encoding, mark }: Form): string {

@@ -1,35 +1,66 @@
 // Maps a project path to a place on disk, and refuses any that is not plainly a file inside the root.
 import type { Stats } from 'node:fs';
-import { lstat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { checkPath, parentsOf } from '../protocol/paths.ts';
+import { lstat, readdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { checkPath, parentsOf, pathKey } from '../protocol/paths.ts';
 import { systemCode } from '../protocol/problem.ts';
 
-/** `stats` is absent when no file is there yet. */
-export type Place = { ok: true; path: string; file: string; stats?: Stats } | { ok: false; reason: string };
+/** `stats` is absent when no file is there yet. `linked` says that a symbolic link is in the way. */
+export type Place =
+  { ok: true; path: string; file: string; stats?: Stats } | { ok: false; reason: string; linked?: boolean };
 
-/** `root` is a real path. Links are never followed: one could lead outside, or give a withheld file another name. */
-export async function confine(root: string, written: string): Promise<Place> {
-  const checked = checkPath(written);
-  if (!checked.ok) return { ok: false, reason: `${checked.reason}.` };
-  const { path } = checked;
-  const file = join(root, path);
+interface Listing {
+  stamp: number;
+  names: Set<string>;
+  spellings: Map<string, string>;
+}
 
-  let stats: Stats | undefined;
-  for (const part of [...parentsOf(path), path]) {
+export class Confinement {
+  /** Kept while a folder is unchanged, so that many files in one folder cost one listing. */
+  private readonly listings = new Map<string, Listing>();
+
+  /** `root` is a real path, which need not exist yet. */
+  constructor(readonly root: string) {}
+
+  /** Links are never followed: one could lead outside, or give a withheld file another name. */
+  async place(written: string): Promise<Place> {
+    const checked = checkPath(written);
+    if (!checked.ok) return { ok: false, reason: `${checked.reason}.` };
+    const { path } = checked;
+    const file = join(this.root, path);
     try {
-      stats = await lstat(join(root, part));
+      let stats = await lstat(this.root);
+      for (const part of [...parentsOf(path), path]) {
+        if (!stats.isDirectory())
+          return { ok: false, reason: `${dirname(part)} is a file, so nothing can be inside it.` };
+        const { names, spellings } = await this.listing(dirname(join(this.root, part)), stats);
+        const twin = names.has(basename(part)) ? undefined : spellings.get(pathKey(basename(part)));
+        if (twin) {
+          const reason = `${part} differs from the existing ${twin} only by case or Unicode form; some systems take them for one name.`;
+          return { ok: false, reason };
+        }
+        stats = await lstat(join(this.root, part));
+        if (stats.isSymbolicLink())
+          return { ok: false, linked: true, reason: `${part} is a symbolic link, and is not followed.` };
+      }
+      if (stats.isFile()) return { ok: true, path, file, stats };
+      return { ok: false, reason: `${path} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}.` };
     } catch (error) {
       const code = systemCode(error);
-      return code === 'ENOENT'
-        ? { ok: true, path, file }
-        : { ok: false, reason: `${path} cannot be reached (${code}).` };
+      if (code === 'ENOENT') return { ok: true, path, file };
+      if (code === 'ENAMETOOLONG' || code === 'EACCES' || code === 'EPERM')
+        return { ok: false, reason: `${path} cannot be reached (${code}).` };
+      throw error;
     }
-    if (stats.isSymbolicLink())
-      return { ok: false, reason: `${part} is a symbolic link, and links are not followed.` };
-    if (part !== path && !stats.isDirectory())
-      return { ok: false, reason: `${part} is a file, so nothing can be inside it.` };
   }
-  if (stats?.isFile()) return { ok: true, path, file, stats };
-  return { ok: false, reason: `${path} is ${stats?.isDirectory() ? 'a folder' : 'not a regular file'}.` };
+
+  private async listing(folder: string, { mtimeMs: stamp }: Stats): Promise<Listing> {
+    const known = this.listings.get(folder);
+    if (known?.stamp === stamp) return known;
+    const names = await readdir(folder);
+    const spellings = new Map(names.map((name) => [pathKey(name), name]));
+    const listing = { stamp, names: new Set(names), spellings };
+    this.listings.set(folder, listing);
+    return listing;
+  }
 }

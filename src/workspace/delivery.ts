@@ -1,89 +1,161 @@
-// The only code that writes to a project: every file of a changeset, or none.
-import { chmod, readFile } from 'node:fs/promises';
-import type { Deliver } from '../engine/ports/project.ts';
-import type { Blobs } from '../engine/ports/store.ts';
-import type { Entry } from '../protocol/changeset.ts';
-import { sha256 } from '../protocol/hash.ts';
-import { bullets } from '../protocol/markup.ts';
-import { messageOf } from '../protocol/problem.ts';
-import { confine } from './confine.ts';
-import { diskWriter, type FileWrite, type Writer } from './writer.ts';
+// The only code that writes to a project: every file of a changeset, or none. The caller holds the project's lock.
+import { constants, existsSync } from 'node:fs';
+import { access, chmod, rm, stat } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import type { Commit } from '../engine/ports/project.ts';
+import type { Changeset, Entry, Receipt } from '../protocol/changeset.ts';
+import { FORMAT_VERSION } from '../protocol/events.ts';
+import { bullets, paragraphs } from '../protocol/markup.ts';
+import { GangError, messageOf, type Problem } from '../protocol/problem.ts';
+import { listOf, unique } from '../protocol/words.ts';
+import { Confinement } from './confine.ts';
+import { type Journal, removeIfEmpty, rollBack, spareOf, syncFolder, writeJournal } from './journal.ts';
+import type { Site } from './rebase.ts';
+import { hashOf, lookAt, type Target } from './target.ts';
+import { type FileWrite, readIfThere } from './writer.ts';
 
-type Target = FileWrite & { entry: Entry; mode?: number };
-
-export function createDelivery(root: string, blobs: Blobs, writer: Writer): Deliver {
-  return async ({ entries }) => {
-    const targets: Target[] = [];
-    const conflicts: string[] = [];
-    for (const entry of entries) {
-      const found = await inspect(root, entry, blobs, writer);
-      if (typeof found === 'string') conflicts.push(found);
-      else targets.push(found);
-    }
-    if (conflicts.length > 0) {
-      const hint = 'Put those files back as they were and approve again, or deny this change and ask again.';
-      return {
-        code: 'conflict',
-        message: `Nothing was written, because the project has changed.\n${bullets(conflicts)}`,
-        hint,
-      };
-    }
-
-    // What already holds its new bytes was written by a delivery that a crash cut short.
-    const writes = targets.filter(({ before, entry }) => hashOf(before) !== entry.next);
-    try {
-      await writer.write(writes);
-      await verify(root, writes);
-      return undefined;
-    } catch (error) {
-      await restore(root, writes);
-      const message = `The change could not be written, and the project was put back: ${messageOf(error)}`;
-      return { code: 'failed', message, hint: 'Remove the cause and approve again.' };
-    }
-  };
+export interface Transaction {
+  changeset: Changeset;
+  journalFile: string;
+  origin: Journal['origin'];
+  commit: Commit;
+  /** For an undo: what the delivery changed beside the bytes. */
+  undoing?: Receipt;
 }
 
-/** The write that an entry calls for, or why it may not be made. */
-async function inspect(root: string, entry: Entry, blobs: Blobs, writer: Writer): Promise<Target | string> {
-  const place = await confine(root, entry.path);
-  if (!place.ok) return place.reason;
-  if (writer.unsaved([place.file]).length > 0) return `${entry.path} has unsaved changes.`;
-  const before = place.stats ? await readFile(place.file) : null;
-  if (hashOf(before) !== entry.base && hashOf(before) !== entry.next) {
-    return `${entry.path} was ${before === null ? 'deleted' : entry.base === null ? 'created' : 'edited'} after the work began.`;
+type Inspected = Target & { entry: Entry };
+
+const PERMISSIONS = 0o7777;
+
+export async function transact(site: Site, transaction: Transaction): Promise<Problem | undefined> {
+  const { root, blobs, writer } = site;
+  const { changeset, journalFile, origin, commit, undoing } = transaction;
+  const targets = await inspect(site, changeset);
+  if (!Array.isArray(targets)) return targets;
+
+  const modes = new Map(
+    targets.flatMap(({ path, stats }) => (stats ? [[path, stats.mode & PERMISSIONS]] : [])),
+  );
+  const restored = new Map(undoing?.deleted.map(({ path, mode }) => [path, mode]));
+  const writes: FileWrite[] = [];
+  for (const [index, { path, file, bytes, stats, entry }] of targets.entries()) {
+    // Read back, so that the way back is known to be there before it is needed.
+    if (bytes) await blobs.get(await blobs.put(bytes));
+    const after = entry.next === null ? null : await blobs.get(entry.next);
+    const mode = modes.get(path) ?? modes.get(entry.from ?? '') ?? restored.get(path);
+    writes.push({
+      file,
+      before: bytes,
+      after,
+      mode,
+      owner: stats,
+      spare: spareOf({ root, origin }, path, index),
+    });
   }
+  const files = targets.map(({ path, entry }) => ({
+    path,
+    before: entry.base,
+    after: entry.next,
+    mode: modes.get(path),
+  }));
+  const folders = missingFolders(writes);
+  const journal = { v: FORMAT_VERSION, origin, root, inPlace: writer.inPlace, folders, files };
+
+  // The change was made on this unsaved text. Once it is on disk, every way back leads to it.
+  for (const { file, unsaved } of targets) if (unsaved) await writer.save(file);
+  await writeJournal(journalFile, journal);
+  try {
+    await writer.write(writes);
+    await verify(writes);
+    await commit({
+      folders: folders.map((folder) => relative(root, folder).replaceAll('\\', '/')),
+      deleted: files.flatMap(({ path, after, mode }) => (after === null && mode ? [{ path, mode }] : [])),
+    });
+  } catch (error) {
+    return abandon(site, journal, journalFile, error);
+  }
+  // It is done whatever becomes of these; the next command clears a journal that the log shows to be finished.
+  await removeIfEmpty(undoing?.folders.map((folder) => join(root, folder)) ?? []).catch(() => {});
+  await rm(journalFile).catch(() => {});
+  return undefined;
+}
+
+/** Every target, if each still holds the bytes that the change was made against and may be written. */
+async function inspect({ root, writer }: Site, { entries }: Changeset): Promise<Inspected[] | Problem> {
+  const confinement = new Confinement(root);
+  const targets: Inspected[] = [];
+  const changed: string[] = [];
+  const locked: string[] = [];
+  for (const entry of entries) {
+    const target = await lookAt(confinement, writer, entry.path);
+    if (!target.ok) changed.push(target.reason);
+    else if (hashOf(target.bytes) !== entry.base) changed.push(`${entry.path} is no longer as it was.`);
+    else if (await isReadOnly(target)) locked.push(entry.path);
+    else targets.push({ ...target, entry });
+  }
+  if (changed.length > 0) {
+    const message = `Nothing was written, because the project has changed.\n${bullets(changed)}`;
+    return { code: 'conflict', message, hint: 'Try again.' };
+  }
+  if (locked.length === 0) return targets;
+  const message = `Nothing was written, because these files are read-only:\n${bullets(locked)}`;
+  return { code: 'failed', message, hint: 'Make them writable and try again.' };
+}
+
+/** Renaming over a file would succeed all the same, against its owner's wish. */
+async function isReadOnly({ file, stats }: Target): Promise<boolean> {
+  if (!stats) return false;
+  return (
+    (stats.mode & 0o222) === 0 ||
+    access(file, constants.W_OK).then(
+      () => false,
+      () => true,
+    )
+  );
+}
+
+function missingFolders(writes: FileWrite[]): string[] {
+  const missing = new Set<string>();
+  for (const { file } of writes.filter(({ before }) => before === null)) {
+    for (let folder = dirname(file); !missing.has(folder) && !existsSync(folder); folder = dirname(folder))
+      missing.add(folder);
+  }
+  return [...missing].sort();
+}
+
+async function verify(writes: FileWrite[]): Promise<void> {
+  for (const { file, after, mode } of writes) {
+    if (hashOf(await readIfThere(file)) !== hashOf(after))
+      throw new Error(`${file} does not hold the right bytes`);
+    if (after && mode !== undefined && ((await stat(file)).mode & PERMISSIONS) !== mode)
+      await chmod(file, mode);
+  }
+  for (const folder of unique(writes.map(({ file }) => dirname(file)))) await syncFolder(folder);
+}
+
+async function abandon(
+  { blobs }: Site,
+  journal: Journal,
+  journalFile: string,
+  cause: unknown,
+): Promise<Problem> {
+  const failure = `The files could not all be written: ${messageOf(cause)}`;
+  const kept = await rollBack(journal, blobs).catch((error: unknown) => {
+    throw new GangError(
+      'failed',
+      `${failure}\nSome could not be put back either: ${messageOf(error)}`,
+      'Remove the cause. The next Gang of 8 command then puts them back.',
+    );
+  });
+  await rm(journalFile).catch(() => {});
   return {
-    entry,
-    file: place.file,
-    before,
-    after: entry.next ? await blobs.get(entry.next) : null,
-    mode: place.stats?.mode,
+    code: 'failed',
+    message: paragraphs(failure, describeRollBack(kept)),
+    hint: 'Remove the cause and try again.',
   };
 }
 
-async function verify(root: string, writes: Target[]): Promise<void> {
-  for (const { entry, file } of writes) {
-    if ((await hashOnDisk(root, entry.path)) !== entry.next)
-      throw new Error(`${entry.path} does not hold the approved bytes`);
-    const source =
-      entry.from === undefined ? undefined : writes.find((write) => write.entry.path === entry.from);
-    if (source?.mode !== undefined) await chmod(file, source.mode);
-  }
-}
-
-async function restore(root: string, writes: Target[]): Promise<void> {
-  for (const { entry, file, before, after, mode } of writes) {
-    if ((await hashOnDisk(root, entry.path)) === hashOf(before)) continue;
-    await diskWriter.write([{ file, before: after, after: before }]);
-    if (mode !== undefined) await chmod(file, mode);
-  }
-}
-
-async function hashOnDisk(root: string, path: string): Promise<string | null> {
-  const place = await confine(root, path);
-  return hashOf(place.ok && place.stats ? await readFile(place.file) : null);
-}
-
-function hashOf(bytes: Buffer | null): string | null {
-  return bytes && sha256(bytes);
+export function describeRollBack(kept: string[]): string {
+  const edits = kept.length > 0 ? `, except that your later edits to ${listOf(kept)} were kept` : '';
+  return `The project was put back as it was${edits}.`;
 }

@@ -5,12 +5,20 @@ import type { ParsedInputOf } from '../../protocol/operations.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Decision } from '../../protocol/request.ts';
+import { requireDelivered, undo } from '../undo.ts';
 import type { Handlers, Parts } from './handlers.ts';
 
 export const decisions: Handlers<keyof typeof DECISIONS> = {
   'run.approve': (input, parts) => decide('approve', input, parts),
   'run.deny': (input, parts) => decide('deny', input, parts),
   'run.answer': (input, parts) => decide('answer', input, parts),
+
+  async 'run.undo'({ run }, parts) {
+    // Looked at first, so that a run of a newer version, or one at work, is not touched.
+    requireDelivered(parts.history.state(run));
+    await parts.runner.hold(run, (log) => undo(parts, log));
+    return parts.history.report(run);
+  },
 };
 
 async function decide(

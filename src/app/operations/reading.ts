@@ -1,9 +1,9 @@
 // Looking at runs.
-
 import type { READING } from '../../protocol/operations/reading.ts';
 import { needsPerson } from '../../protocol/state.ts';
 import { unifiedDiff } from '../../protocol/unified-diff.ts';
 import { openBlobs } from '../../store/blobs.ts';
+import { verifyBlobs } from '../../store/verify.ts';
 import { codec } from '../../workspace/codec.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -26,7 +26,18 @@ export const reading: Handlers<keyof typeof READING> = {
     return { ...report, diff };
   },
 
-  'run.audit': async ({ run }, { history }) => ({ ...history.report(run), events: history.events(run) }),
+  async 'run.audit'({ run, verify }, { history, store }) {
+    // Reading the events checks their chain.
+    const events = history.events(run);
+    const verified = verify
+      ? {
+          events: events.length,
+          blobs: await verifyBlobs(store.run(run).blobs, events),
+          head: events.at(-1)?.hash ?? '',
+        }
+      : undefined;
+    return { ...history.report(run), events, verified };
+  },
 
   async 'run.blob'({ run, hash }, { store }) {
     const bytes = await openBlobs(store.run(run).blobs).get(hash);

@@ -1,16 +1,37 @@
 // How the engine reaches the user's files.
-import type { Changeset } from '../../protocol/changeset.ts';
+import type { Changeset, Entry, Receipt } from '../../protocol/changeset.ts';
 import type { Problem } from '../../protocol/problem.ts';
 
 export type FileRead =
-  { kind: 'file'; bytes: Uint8Array } | { kind: 'missing' } | { kind: 'refused'; reason: string };
+  | {
+      kind: 'file';
+      bytes: Uint8Array;
+      /** It lies only in the folder to read from, so a change to it adds a file. */
+      borrowed?: boolean;
+      /** Why it cannot be changed under this name. */
+      fixed?: string;
+    }
+  | { kind: 'missing' }
+  | { kind: 'refused'; reason: string };
+
+export interface Rebased {
+  /** Every entry, on the project as it is now; those that overlap are as they were. */
+  entries: Entry[];
+  /** The files that have changed, and merged cleanly. */
+  merged: string[];
+  overlaps: { path: string; reason: string }[];
+}
 
 /** The project as seats may see it. It cannot write. */
 export interface Project {
+  /** The folder that a delivery writes to. What seats see can differ from its files on disk. */
   readonly root: string;
   /** Every file that is not withheld, sorted. */
   list(): Promise<string[]>;
+  /** With the person's unsaved changes. */
   read(path: string): Promise<FileRead>;
+  /** Merges a changeset with what has changed since it was made. It writes only blobs. */
+  rebase(changeset: Changeset): Promise<Rebased>;
 }
 
 export type Encoded = { ok: true; bytes: Uint8Array } | { ok: false; reason: string };
@@ -28,5 +49,8 @@ export interface Stage {
   clear(): Promise<void>;
 }
 
-/** Writes all of a changeset into the project, or none of it and says why. Safe to repeat after a crash. */
-export type Deliver = (changeset: Changeset) => Promise<Problem | undefined>;
+/** Records that the files are written and verified. Until it has, a failure or a crash takes them back. */
+export type Commit = (receipt: Receipt) => Promise<void>;
+
+/** Writes all of a changeset into the project, or none of it and says why. */
+export type Deliver = (changeset: Changeset, commit: Commit) => Promise<Problem | undefined>;

@@ -1,24 +1,33 @@
 // Delivers through one WorkspaceEdit, so that open editors follow and Ctrl+Z works. A text edit cannot carry
 // every file exactly (the editor evens out line ends and guesses encodings), so the others are written as bytes.
-import { realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { FileWrite, Writer } from '../../app/host.ts';
 
+const SAVE = 'workbench.action.files.saveWithoutFormatting';
+
 export const editorWriter: Writer = {
-  unsaved(files) {
-    const dirty = vscode.workspace.textDocuments.filter(
-      ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
-    );
-    const notebooks = vscode.workspace.notebookDocuments.filter(
-      ({ isDirty, uri }) => isDirty && uri.scheme === 'file',
-    );
-    const paths = new Set([...dirty, ...notebooks].map(({ uri }) => realPath(uri.fsPath)));
-    return files.filter((file) => paths.has(file));
+  inPlace: true,
+
+  async unsaved(file) {
+    if (dirty(vscode.workspace.notebookDocuments, file)) return null;
+    const document = dirty(vscode.workspace.textDocuments, file);
+    if (!document) return undefined;
+    const text = document.getText();
+    // The editor read the file in the wrong encoding, and saving it would destroy those characters.
+    if (text.includes('\ufffd')) return null;
+    return Buffer.from(await vscode.workspace.encode(text, { encoding: document.encoding }));
+  },
+
+  async save(file) {
+    const document = dirty(vscode.workspace.textDocuments, file);
+    if (document) await onDocument(document, SAVE);
+    if (document?.isDirty) throw new Error(`the editor could not save your changes to ${file}`);
   },
 
   async write(writes) {
     const edit = new vscode.WorkspaceEdit();
-    const edited: vscode.TextDocument[] = [];
+    const edited: TextChange[] = [];
     const asBytes: [vscode.Uri, Buffer][] = [];
     for (const write of writes) {
       const uri = uriOf(write.file);
@@ -28,31 +37,50 @@ export const editorWriter: Writer = {
       else if (!change) asBytes.push([uri, write.after]);
       else {
         edit.replace(uri, change.range, change.text);
-        edited.push(change.document);
+        edited.push(change);
       }
     }
 
-    // Opening the documents took time, in which the person may have typed.
-    if (this.unsaved(writes.map(({ file }) => file)).length > 0)
-      throw new Error('a file was edited just now');
+    // Opening the documents took time, in which the person may have typed or saved.
+    for (const { file, before } of writes) {
+      if (dirty(vscode.workspace.textDocuments, file) || !holds(file, before))
+        throw new Error(`${file} was edited just now`);
+    }
     try {
       if (!(await vscode.workspace.applyEdit(edit))) throw new Error('the editor refused the edit');
-      for (const document of edited)
-        await onDocument(document, 'workbench.action.files.saveWithoutFormatting');
+      for (const { document } of edited) await onDocument(document, SAVE);
       for (const [uri, bytes] of asBytes) await vscode.workspace.fs.writeFile(uri, bytes);
     } finally {
-      // Whatever is still unsaved is the edit's own text, from a save that failed.
-      for (const document of edited)
-        if (document.isDirty) await onDocument(document, 'workbench.action.files.revert');
+      // After a save that failed. Text that the person has typed since is theirs, and stays.
+      for (const { document, text } of edited) {
+        if (document.isDirty && document.getText() === text)
+          await onDocument(document, 'workbench.action.files.revert');
+      }
     }
   },
 };
 
+interface TextChange {
+  document: vscode.TextDocument;
+  range: vscode.Range;
+  text: string;
+}
+
+function dirty<Document extends { isDirty: boolean; uri: vscode.Uri }>(
+  documents: readonly Document[],
+  file: string,
+): Document | undefined {
+  return documents.find(
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && realPath(uri.fsPath) === file,
+  );
+}
+
+function holds(file: string, bytes: Buffer | null): boolean {
+  return existsSync(file) ? bytes?.equals(readFileSync(file)) === true : bytes === null;
+}
+
 /** The change as an edit of the open document, if saving that would give exactly the right bytes. */
-async function asTextChange(
-  uri: vscode.Uri,
-  { before, after }: FileWrite,
-): Promise<{ document: vscode.TextDocument; range: vscode.Range; text: string } | undefined> {
+async function asTextChange(uri: vscode.Uri, { before, after }: FileWrite): Promise<TextChange | undefined> {
   if (before === null || after === null) return undefined;
   const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
   if (document?.encoding !== 'utf8') return undefined;

@@ -28,4 +28,10 @@ export const DECISIONS = {
     input: decision.extend({ text: z.string().trim().min(1, 'the answer is empty') }),
     output: RunReport,
   },
+  'run.undo': {
+    summary: 'Take a delivery back. Edits made since are kept.',
+    authority: 'decide',
+    input: z.object({ run }),
+    output: RunReport,
+  },
 } as const satisfies Operations;

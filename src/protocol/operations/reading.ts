@@ -26,8 +26,17 @@ export const READING = {
   'run.audit': {
     summary: 'Every event of a run.',
     authority: 'read',
-    input: z.object({ run }),
-    output: RunReport.extend({ events: z.array(RunEvent) }),
+    input: z.object({
+      run,
+      verify: z
+        .boolean()
+        .default(false)
+        .describe('Also check every stored prompt, reply and file against its hash'),
+    }),
+    output: RunReport.extend({
+      events: z.array(RunEvent),
+      verified: z.object({ events: z.number(), blobs: z.number(), head: Hash }).optional(),
+    }),
   },
   'run.blob': {
     summary: 'A prompt, a reply or a file of a run, by its hash.',

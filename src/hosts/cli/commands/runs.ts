@@ -1,6 +1,8 @@
 // The commands that look at stored runs and decide on them.
 import type { Command } from 'commander';
 import { describeEvent } from '../../../protocol/describe.ts';
+import { paragraphs } from '../../../protocol/markup.ts';
+import { count } from '../../../protocol/words.ts';
 import { follow } from '../follow.ts';
 import { showDiff, showReport, showRuns, showStanding } from '../render.ts';
 import type { Session } from '../session.ts';
@@ -56,14 +58,25 @@ export function addRunCommands(program: Command, session: Session): void {
     session.print(report, () => showStanding(report));
   });
 
-  about('audit', 'list everything that happened in a run').action(async (run: string) => {
-    const report = await session.call('run.audit', { run });
-    const rows = report.events.map((event) => [
-      String(event.seq),
-      new Date(event.at).toLocaleTimeString('sv'),
-      event.type,
-      describeEvent(event),
-    ]);
-    session.print(report, () => table([['SEQ', 'TIME', 'EVENT', 'WHAT'], ...rows]));
+  about('undo', 'take a delivery back, and keep the edits made since').action(async (run: string) => {
+    const report = await session.call('run.undo', { run });
+    session.print(report, () => showStanding(report));
   });
+
+  about('audit', 'list everything that happened in a run')
+    .option('--verify', 'check the chain of events, and every stored prompt, reply and file')
+    .action(async (run: string, { verify }: { verify?: boolean }) => {
+      const report = await session.call('run.audit', { run, verify });
+      const { verified } = report;
+      const verdict =
+        verified &&
+        `Verified: ${count(verified.events, 'event')} in one chain, ending in ${verified.head}, and ${count(verified.blobs, 'stored file')}.`;
+      const rows = report.events.map((event) => [
+        String(event.seq),
+        new Date(event.at).toLocaleTimeString('sv'),
+        event.type,
+        describeEvent(event),
+      ]);
+      session.print(report, () => paragraphs(table([['SEQ', 'TIME', 'EVENT', 'WHAT'], ...rows]), verdict));
+    });
 }

@@ -1,0 +1,100 @@
+// One delivery at a time in a project, and an end to any that a crash cut short: it stands if the run's log says
+// that it finished, and is rolled back if not.
+import { rm } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EventBody, RunEvent } from '../protocol/events.ts';
+import { GangError, type Problem, toProblem } from '../protocol/problem.ts';
+import { openBlobs } from '../store/blobs.ts';
+import { openJournals, ProjectStore, type RunFolder } from '../store/layout.ts';
+import { LogReader, LogWriter } from '../store/log.ts';
+import { claim } from '../store/ownership.ts';
+import { describeRollBack } from '../workspace/delivery.ts';
+import { readJournal, rollBack } from '../workspace/journal.ts';
+import type { Host } from './host.ts';
+
+interface Settler {
+  home: string;
+  host: Pick<Host, 'warn'>;
+}
+
+const POLL_MS = 50;
+const PATIENCE_MS = 120_000;
+
+/** Settles every delivery whose process is gone. With none, which is usual, it costs one listing of a folder. */
+export async function settleDeliveries(settler: Settler): Promise<void> {
+  for (const { journal, lock } of openJournals(settler.home)) {
+    try {
+      const held = claim(lock);
+      if (held) await settle(settler, journal).finally(held.release);
+    } catch (error) {
+      const { message, hint } = toProblem(error);
+      settler.host.warn?.(`A delivery that was cut short is not yet put back. ${message} ${hint}`);
+    }
+  }
+}
+
+export async function whileLocked<T>(
+  settler: Settler,
+  project: ProjectStore,
+  work: () => Promise<T>,
+): Promise<T> {
+  let held = claim(project.lock);
+  for (let waited = 0; !held; waited += POLL_MS, held = claim(project.lock)) {
+    if (waited >= PATIENCE_MS) {
+      const hint = `Try again when it has finished. If its process is gone for good, delete ${project.lock}.`;
+      throw new GangError('failed', 'Another delivery is writing to the project.', hint);
+    }
+    await sleep(POLL_MS);
+  }
+  try {
+    await settle(settler, project.journal);
+    return await work();
+  } finally {
+    held.release();
+  }
+}
+
+async function settle({ home, host }: Settler, file: string): Promise<void> {
+  const journal = await readJournal(file);
+  if (!journal) return;
+  const { project, run, seq } = journal.origin;
+  const folder = new ProjectStore(home, project).run(run);
+  const { events } = new LogReader(folder.log).catchUp();
+  const isUndo = events.slice(0, seq).some(({ type }) => type === 'undo.started');
+  const ending = events
+    .slice(seq)
+    .find(({ type }) => type === 'delivery.finished' || type === 'undo.finished');
+  if (ending && !('problem' in ending)) {
+    if (!isUndo) amend(folder, events, { type: 'run.stopped', status: 'delivered' });
+    return rm(file);
+  }
+
+  const kept = await rollBack(journal, openBlobs(folder.blobs));
+  const problem: Problem = {
+    code: 'interrupted',
+    message: `The ${isUndo ? 'undo' : 'delivery'} of run ${run} into ${journal.root} was cut short. ${describeRollBack(kept)}`,
+    hint: isUndo ? 'Undo the run again.' : `${ending ? 'Approve' : 'Resume'} the run to deliver it.`,
+  };
+  if (!ending)
+    amend(
+      folder,
+      events,
+      isUndo ? { type: 'undo.finished', problem } : { type: 'run.stopped', status: 'paused', error: problem },
+    );
+  await rm(file);
+  host.warn?.(`${problem.message} ${problem.hint}`);
+}
+
+/** Writes what the dead owner could not, unless the run has gone on without it. */
+function amend(folder: RunFolder, seen: RunEvent[], event: EventBody): void {
+  const ownership = seen.at(-1)?.type === 'run.stopped' ? undefined : claim(folder.owners);
+  if (!ownership) return;
+  let log: LogWriter | undefined;
+  try {
+    log = new LogWriter(folder.log, ownership, () => {});
+    if (log.events.length === seen.length) log.append(event);
+  } finally {
+    log?.close();
+    ownership.release();
+  }
+}

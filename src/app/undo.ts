@@ -1,0 +1,62 @@
+// Takes a delivery back, as a transaction of its own. Edits made since are merged, and so stay.
+import { type Changeset, fileChanges, seal } from '../protocol/changeset.ts';
+import { STATUS_LABELS } from '../protocol/describe.ts';
+import type { Result } from '../protocol/events.ts';
+import { bullets } from '../protocol/markup.ts';
+import { GangError } from '../protocol/problem.ts';
+import { fold, type RunState } from '../protocol/state.ts';
+import type { LogWriter } from '../store/log.ts';
+import { rebase } from '../workspace/rebase.ts';
+import type { Context } from './context.ts';
+import { deliveryOf, siteOf } from './workspace.ts';
+
+export function requireDelivered({ start, status, result }: RunState): Result {
+  if (status === 'delivered' && result) return result;
+  throw new GangError(
+    'not_open',
+    `The run ${start.run} has no delivery to undo; its status is "${STATUS_LABELS[status]}".`,
+    'List the runs with `gang8 runs`.',
+  );
+}
+
+/** The caller owns the run. */
+export async function undo(context: Context, log: LogWriter): Promise<void> {
+  const state = fold(log.events);
+  const { start } = state;
+  const result = requireDelivered(state);
+  const { entries, merged, overlaps } = await rebase(siteOf(context, start), inverse(result.changeset));
+  if (overlaps.length > 0) {
+    throw new GangError(
+      'conflict',
+      `Nothing was undone, because later edits would be lost.\n${bullets(overlaps.map(({ reason }) => reason))}`,
+      'Take those edits back first, or undo the later run that made them. `gang8 diff` shows what was delivered.',
+    );
+  }
+  const changeset = seal(entries);
+  const receipt = log.events.findLast((event) => event.type === 'delivery.finished')?.receipt;
+  log.append({ type: 'undo.started', changeset, merged });
+  await log.flush();
+  const commit = async (): Promise<void> => {
+    log.append({ type: 'undo.finished' });
+    // The line is written, so the undo stands whether or not the disk confirms it.
+    await log.flush().catch(() => {});
+  };
+  const problem = await deliveryOf(context, start, log)(changeset, commit, receipt);
+  if (!problem) return;
+  log.append({ type: 'undo.finished', problem });
+  throw new GangError(problem.code, problem.message, problem.hint);
+}
+
+function inverse(changeset: Changeset): Changeset {
+  const renames = fileChanges(changeset).filter(({ change }) => change === 'rename');
+  const movedTo = new Map(renames.map(({ from, path }) => [from, path]));
+  return seal(
+    changeset.entries.map(({ path, base, next }) => ({
+      path,
+      base: next,
+      next: base,
+      from: movedTo.get(path),
+      authors: [],
+    })),
+  );
+}

@@ -1,0 +1,72 @@
+// The folders that one run reads and writes, and its way of delivering.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Commit, Project } from '../engine/ports/project.ts';
+import type { Log } from '../engine/ports/store.ts';
+import type { Changeset, Receipt } from '../protocol/changeset.ts';
+import type { RunStart } from '../protocol/events.ts';
+import { GangError, type Problem, toProblem } from '../protocol/problem.ts';
+import type { RunRequest } from '../protocol/request.ts';
+import { openBlobs } from '../store/blobs.ts';
+import { ProjectStore } from '../store/layout.ts';
+import { transact } from '../workspace/delivery.ts';
+import { openProject } from '../workspace/project.ts';
+import type { Site } from '../workspace/rebase.ts';
+import { withSource } from '../workspace/source.ts';
+import { diskWriter } from '../workspace/writer.ts';
+import type { Context } from './context.ts';
+import { expandPath } from './places.ts';
+import { whileLocked } from './settling.ts';
+
+type Folders = Pick<RunRequest, 'from' | 'to'>;
+
+/** The folders as a run records them: real paths, and absent where they are simply the project. */
+export function resolveFolders({ root, host }: Context, given: Folders): Folders {
+  if ((given.from ?? given.to) !== undefined && !host.authority.includes('decide'))
+    throw new GangError(
+      'forbidden',
+      `${host.name} may not reach folders outside the project.`,
+      'Leave out "from" and "to".',
+    );
+  const resolve = (option: 'from' | 'to'): string => {
+    const folder = realPathOf(expandPath(given[option] ?? '.', host.env, root));
+    const stats = statSync(folder, { throwIfNoEntry: false });
+    if (stats ? stats.isDirectory() : option === 'to') return folder;
+    throw new GangError('usage', `${folder} is not a folder.`, `Correct --${option}.`);
+  };
+  const [from, to] = [resolve('from'), resolve('to')];
+  return { from: from === to ? undefined : from, to: to === root ? undefined : to };
+}
+
+/** The folder to save to need not exist until something is delivered. */
+function realPathOf(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+}
+
+export function siteOf({ root, host, store }: Context, { run, request }: RunStart): Site {
+  return {
+    root: request.to ?? root,
+    blobs: openBlobs(store.run(run).blobs),
+    writer: host.writer ?? diskWriter,
+  };
+}
+
+export function projectOf(context: Context, start: RunStart): Project {
+  const site = siteOf(context, start);
+  const { from } = start.request;
+  const project = openProject(site, context.home);
+  return from ? withSource(project, openProject({ ...site, root: from }, context.home)) : project;
+}
+
+/** Writes a changeset as one transaction of the run. The log's last event is the one that announced it. */
+export function deliveryOf(context: Context, start: RunStart, log: Log) {
+  const site = siteOf(context, start);
+  const target = new ProjectStore(context.home, site.root);
+  return (changeset: Changeset, commit: Commit, undoing?: Receipt): Promise<Problem | undefined> => {
+    const origin = { project: context.root, run: start.run, seq: log.events.length };
+    return whileLocked(context, target, () =>
+      transact(site, { changeset, journalFile: target.journal, origin, commit, undoing }),
+    ).catch(toProblem);
+  };
+}

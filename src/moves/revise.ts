@@ -1,0 +1,133 @@
+// Changes to work that is already on offer: a merge with the person's edits, or another turn for its authors.
+import type { Rebased } from '../engine/ports/project.ts';
+import type { Run } from '../engine/run.ts';
+import { fileChanges, NO_CHANGES, seal } from '../protocol/changeset.ts';
+import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
+import { unifiedDiff } from '../protocol/unified-diff.ts';
+import { listOf, unique } from '../protocol/words.ts';
+import { assure, putOnStage, resultOf } from './assure.ts';
+import { changesOf, type Draft, type Work } from './draft.ts';
+import type { Offer } from './offer.ts';
+import { type Fault, gateFaults, repair } from './repair.ts';
+import { runGates } from './verify.ts';
+
+/**
+ * A clean merge is gated and offered again. No reviewer is paid to read it: every line is one that was reviewed or
+ * one that the person wrote, and the check says so. Anything else leaves the offer as it was, with the cause.
+ */
+export async function mergeWithProject(run: Run, offer: Offer): Promise<Offer> {
+  const { entries, merged, overlaps } = await rebase(run, offer);
+  const refuse = (cause: string, details: string[]): Offer => {
+    const message = `Nothing was written, because ${cause}.\n${bullets(details)}`;
+    const hint = `Have the change redone on your text with \`gang8 answer ${run.id} redo\`, or take your edit back and approve again.`;
+    return { ...offer, problem: { code: 'conflict', message, hint } };
+  };
+  if (overlaps.length > 0)
+    return refuse(
+      'your edits overlap the change',
+      overlaps.map(({ reason }) => reason),
+    );
+  if (merged.length === 0) return offer;
+
+  const work = await runGates(run, withEntries(offer.drafts, entries));
+  const faults = gateFaults(work.gates);
+  if (faults.length > 0)
+    return refuse(
+      `the change fails a gate once merged with your edits to ${listOf(merged)}`,
+      faults.map(({ text }) => text),
+    );
+  await putOnStage(run, work);
+
+  const { result } = offer;
+  const changeset = changesOf(work.drafts);
+  const caveats = unique([...result.check.caveats, 'It was merged with your later edits after the review.']);
+  const answer = paragraphs(
+    result.answer,
+    changeset.entries.length === 0 && 'Nothing was written: the project already holds this change.',
+  );
+  return {
+    drafts: work.drafts,
+    result: { ...result, answer, changeset, gates: work.gates, check: { ...result.check, caveats } },
+    reason: `Nothing was written yet: you changed ${listOf(merged)} after the work began. This is the change merged with your edits, and it has passed the gates again.`,
+  };
+}
+
+/** The authors take the person's comment and the project as it is now. What they change is checked in full. */
+export async function sendBack(run: Run, offer: Offer, comment: string): Promise<Offer> {
+  const { entries, overlaps } = await rebase(run, offer);
+  const clashing = new Set(overlaps.map(({ path }) => path));
+  const lost = fileChanges(offer.result.changeset).filter(
+    ({ path, from }) => clashing.has(path) || clashing.has(from ?? ''),
+  );
+  const dropped = new Set(lost.flatMap(({ path, from }) => [path, from]));
+  const work = withEntries(
+    offer.drafts,
+    entries.filter(({ path }) => !dropped.has(path)),
+  );
+
+  const reasons = new Map(overlaps.map(({ path, reason }) => [path, reason]));
+  const faults: Fault[] = [];
+  for (const file of lost) {
+    const textOf = async (hash: string | null): Promise<string | null> => (hash ? run.text(hash) : '');
+    const path = clashing.has(file.path) ? file.path : (file.from ?? file.path);
+    const text = paragraphs(
+      `The developer has been working too: ${reasons.get(path)} So your change to it, below, is no longer staged. Make it again on the file as it stands now, and keep what the developer did.`,
+      tagged('earlier-change', unifiedDiff(file, await textOf(file.base), await textOf(file.next))),
+    );
+    faults.push({ path, text });
+  }
+  faults.push(...commentFaults(offer.drafts, comment, faults));
+
+  const mended = await repair(run.scope('redo'), work, faults);
+  if (!mended || (lost.length > 0 && changesOf(mended.drafts).entries.length === 0)) {
+    const message = 'The work was sent back, and no author changed it. The earlier offer stands.';
+    return {
+      ...offer,
+      problem: { code: 'failed', message, hint: 'Approve or deny it, or send it back in other words.' },
+    };
+  }
+  const checked = await assure(run, mended);
+  await putOnStage(run, checked);
+  const reason =
+    lost.length > 0
+      ? 'It was redone on your text, and checked again.'
+      : 'It was revised as you asked, and checked again.';
+  const result = resultOf(checked);
+  const offered = new Set(result.changeset.entries.map(({ path }) => path));
+  const left = [...clashing].filter((path) => !offered.has(path));
+  return {
+    drafts: checked.drafts,
+    result,
+    reason: paragraphs(reason, left.length > 0 && `It no longer changes ${listOf(left)}.`),
+  };
+}
+
+/** A comment goes to the owners of the files that it names; else to those who must redo one; else to every author. */
+function commentFaults(drafts: Draft[], comment: string, redone: Fault[]): Fault[] {
+  const text = `The developer sent the work back with this comment:\n${tagged('comment', comment)}`;
+  const paths = drafts.map(({ changeset }) => changeset.entries.map(({ path }) => path));
+  const redonePaths = new Set(redone.map(({ path }) => path));
+  const choices = [
+    (path: string) => comment.includes(path),
+    (path: string) => redonePaths.has(path),
+    () => true,
+  ];
+  const chosen = choices
+    .map((fits) => paths.flatMap((own) => own.find(fits) ?? []))
+    .find((found) => found.length > 0);
+  return (chosen ?? []).map((path) => ({ path, text }));
+}
+
+function rebase(run: Run, { result: { changeset } }: Offer): Promise<Rebased> {
+  return run.step('rebase', changeset.hash, ({ project }) => project.rebase(changeset));
+}
+
+/** The drafts with their entries replaced by these. One that is not among them is dropped. */
+function withEntries(drafts: Draft[], entries: Rebased['entries']): Work {
+  const byPath = new Map(entries.map((entry) => [entry.path, entry]));
+  const moved = (draft: Draft): Draft => ({
+    ...draft,
+    changeset: seal(draft.changeset.entries.flatMap(({ path }) => byPath.get(path) ?? [])),
+  });
+  return { drafts: drafts.map(moved), inputs: NO_CHANGES };
+}
