@@ -16,6 +16,7 @@ import type { Handlers } from './operations/handlers.ts';
 import { reading } from './operations/reading.ts';
 import { seats } from './operations/seats.ts';
 import { Runner } from './runner.ts';
+import { settleDeliveries } from './settling.ts';
 
 export interface App {
   /** Rejects with a `GangError` for anything that the caller can put right. */
@@ -35,6 +36,7 @@ export function createApp(host: Host): App {
   return {
     async call<Name extends OperationName>(name: Name, given: InputOf<Name>): Promise<OutputOf<Name>> {
       const operation = OPERATIONS[name];
+      await settleDeliveries(context);
       if (!host.authority.includes(operation.authority)) {
         throw new GangError(
           'forbidden',

@@ -22,6 +22,8 @@ export interface Host {
   /** Where stages go; by default beside the logs. */
   stages?: string;
   writer?: Writer;
+  /** Tells the person of something that is no answer to their command, such as a delivery put back after a crash. */
+  warn?(text: string): void;
   transports?: Partial<Transports>;
   gates?: Gate[];
 }

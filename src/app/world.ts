@@ -7,18 +7,13 @@ import { fold } from '../protocol/state.ts';
 import { createSkills } from '../skills/catalogue.ts';
 import { openBlobs } from '../store/blobs.ts';
 import { codec } from '../workspace/codec.ts';
-import { createDelivery } from '../workspace/delivery.ts';
-import { openProject } from '../workspace/project.ts';
 import { openStage } from '../workspace/stage.ts';
-import { diskWriter } from '../workspace/writer.ts';
 import type { Context } from './context.ts';
 import { loadSetup, type Setup } from './setup.ts';
+import { deliveryOf, projectOf } from './workspace.ts';
 
-export function surroundingsOf(
-  { host, root, home, store, feed, governor }: Context,
-  log: Log,
-  known?: Setup,
-): Surroundings {
+export function surroundingsOf(context: Context, log: Log, known?: Setup): Surroundings {
+  const { host, store, feed, governor } = context;
   const { start } = fold(log.events.slice(0, 1));
   // Read only when needed: a broken config must not stand in the way of approving finished work.
   let loading = known && Promise.resolve(known);
@@ -27,7 +22,7 @@ export function surroundingsOf(
     return loading;
   };
   const blobs = openBlobs(store.run(start.run).blobs);
-  const files = { blobs, codec, project: openProject(root, home) };
+  const files = { blobs, codec, project: projectOf(context, start) };
 
   return {
     log,
@@ -38,7 +33,7 @@ export function surroundingsOf(
       skills: createSkills(files),
       gates: createGates(files, host.gates),
     },
-    deliver: createDelivery(root, blobs, host.writer ?? diskWriter),
+    deliver: deliveryOf(context, start, log),
     onDelta: (delta) => feed.typed(start.run, delta),
   };
 }

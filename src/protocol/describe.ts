@@ -117,6 +117,10 @@ export function describeEvent(event: RunEvent): string {
       const { ballots, standing, entries } = event.contest;
       return `${count(ballots.length, 'ballot')} counted; best first: ${standing.map((entry) => entries[entry]?.seat).join(', ') || 'none'}`;
     }
+    case 'undo.started':
+      return `Undoing the delivery${event.merged.length > 0 ? `, keeping later edits to ${listOf(event.merged)}` : ''}`;
+    case 'undo.finished':
+      return event.problem ? `Not undone: ${event.problem.message}` : 'Undone';
     case 'plan.made':
       return `${event.seat ?? 'You'} planned ${listOf(event.plan.packages.map((item) => `${item.id} (${item.owner})`))}`;
     case 'package.changed':

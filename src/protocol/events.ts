@@ -1,6 +1,6 @@
 // The events of a run: the only durable truth. Run state is a fold of them.
 import * as z from 'zod';
-import { Changeset, Hash } from './changeset.ts';
+import { Changeset, Hash, Receipt } from './changeset.ts';
 import { Check, Finding, GateResult } from './check.ts';
 import { Roles } from './config.ts';
 import { Contest, Take } from './deliberation.ts';
@@ -125,7 +125,14 @@ export const EventBody = z.discriminatedUnion('type', [
   event('request.opened', { key, request: Pending }),
   event('request.decided', { id: z.string(), decision: Decision }),
   event('delivery.started', { key, changeset: Hash }),
-  event('delivery.finished', { key, changeset: Hash, problem: Problem.optional() }),
+  event('delivery.finished', {
+    key,
+    changeset: Hash,
+    receipt: Receipt.optional(),
+    problem: Problem.optional(),
+  }),
+  event('undo.started', { changeset: Changeset, merged: z.array(z.string()) }),
+  event('undo.finished', { problem: Problem.optional() }),
   ...NOTES,
 ]);
 export type EventBody = z.infer<typeof EventBody>;

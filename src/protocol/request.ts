@@ -4,7 +4,14 @@ import { Hash } from './changeset.ts';
 import { Problem } from './problem.ts';
 import { ModeOptions } from './routes.ts';
 
-export const RunRequest = z.object({ mode: z.string(), prompt: z.string(), options: ModeOptions });
+export const RunRequest = z.object({
+  mode: z.string(),
+  prompt: z.string(),
+  options: ModeOptions,
+  /** The folders to read from and to save to, where they are not the project's. */
+  from: z.string().optional(),
+  to: z.string().optional(),
+});
 export type RunRequest = z.infer<typeof RunRequest>;
 
 export const Limits = z.object({

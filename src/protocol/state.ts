@@ -124,6 +124,8 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
         ? {}
         : { degraded: [...state.degraded, { seat: event.seat, role: event.role, reason: event.reason }] };
     }
+    case 'undo.finished':
+      return event.problem ? {} : { status: 'undone' };
     case 'result.ready':
       return { result: event.result };
     default:

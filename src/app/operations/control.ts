@@ -8,19 +8,22 @@ import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
 import { listOf } from '../../protocol/words.ts';
 import { modeNamed } from '../modes.ts';
 import { chooseRoster, loadSetup } from '../setup.ts';
+import { resolveFolders } from '../workspace.ts';
 import type { Handlers } from './handlers.ts';
 
 export const control: Handlers<keyof typeof CONTROL> = {
-  async 'run.start'({ prompt, mode, seats, roles, options, limits }, { host, governor, runner, history }) {
+  async 'run.start'({ prompt, mode, seats, roles, options, limits, from, to }, parts) {
+    const { host, governor, runner, history } = parts;
     if (prompt.trim() === '')
       throw new GangError('usage', 'The request is empty.', 'Say what you want answered or built.');
     modeNamed(mode);
+    const folders = resolveFolders(parts, { from, to });
     const setup = await loadSetup(host);
     const team = await chooseRoster(setup, governor, seats);
     requireKnown([...Object.values(roles), ...(options.authors ?? [])], team.roster, 'seat');
     const id = runner.start(
       {
-        request: { mode, prompt, options: overridden<ModeOptions>(setup.config.modes, options) },
+        request: { mode, prompt, options: overridden<ModeOptions>(setup.config.modes, options), ...folders },
         ...team,
         roles: overridden(setup.config.roles, roles),
         limits: overridden(setup.config.limits, limits),

@@ -8,6 +8,7 @@ import type { InputOf, OperationName, OutputOf } from '../../protocol/operations
 import type { Problem } from '../../protocol/problem.ts';
 import { exitCodeOfProblem, SCHEMA_VERSION } from '../../protocol/report.ts';
 import { showProblem } from './render.ts';
+import { inert } from './style.ts';
 
 export interface GlobalOptions {
   config?: string;
@@ -36,6 +37,7 @@ export class Session {
         folder: process.cwd(),
         env: process.env,
         assets: dirname(realpathSync(process.argv[1] ?? '.')),
+        warn: (text) => process.stderr.write(`${inert(text)}\n`),
         configPath: this.options().config,
         backend: this.options().backend,
       }),

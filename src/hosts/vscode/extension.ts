@@ -8,11 +8,13 @@ import { Projects } from './projects.ts';
 import { Reviews } from './review.ts';
 import { RosterView } from './roster-view.ts';
 import { RunsView } from './runs-view.ts';
+import { settleDeliveries } from './settle.ts';
 import { registerSnapshots } from './snapshots.ts';
 
 let projects: Projects | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
+  settleDeliveries();
   projects = new Projects(context);
   const reviews = new Reviews(projects, context.workspaceState);
   const panels = new Panels(projects, context.extensionUri);

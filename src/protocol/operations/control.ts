@@ -16,6 +16,8 @@ export const CONTROL = {
       roles: Roles.default({}),
       options: ModeOptions.default({}),
       limits: Limits.partial().default({}),
+      from: z.string().optional().describe('The folder to read from; by default the project'),
+      to: z.string().optional().describe('The folder to save to; by default the project'),
     }),
     output: RunReport,
   },

@@ -10,6 +10,8 @@ interface StartOptions extends LimitOptions, ModeOptions {
   mode?: string;
   seats?: string[];
   chair?: string;
+  from?: string;
+  to?: string;
 }
 
 export async function textOf(words: string[]): Promise<string> {
@@ -23,6 +25,8 @@ export function addStartCommands(program: Command, session: Session): void {
     withLimitOptions(program.command(name))
       .argument('<text...>', 'the request, or - to read it from stdin')
       .option('--seats <ids>', 'use only these seats, separated by commas', seatIds)
+      .option('--from <folder>', 'read from this folder, and never write to it')
+      .option('--to <folder>', 'save to this folder, in place of the current one')
       .option('--plan', "wait for your approval of a goal's plan")
       .addOption(new Option('--no-plan').hideHelp());
 
@@ -35,6 +39,8 @@ export function addStartCommands(program: Command, session: Session): void {
       roles: chair ? { synthesizer: chair } : {},
       options: { plan, advanced, rounds, peerReview, size, authors },
       limits: limitsOf(flags),
+      from: flags.from,
+      to: flags.to,
     });
     await follow(session, begun, { after: 0 });
   };
