@@ -1,42 +1,62 @@
-// Runs every gate over a changeset.
+// Runs every gate that needs no approval over a changeset.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Gates } from '../engine/ports/gates.ts';
-import type { World } from '../engine/ports/world.ts';
-import { fileChanges } from '../protocol/changeset.ts';
+import { viewOf } from '../engine/ports/view.ts';
+import type { Files } from '../engine/ports/world.ts';
+import { combine, fileChanges } from '../protocol/changeset.ts';
 import type { GateResult } from '../protocol/check.ts';
 import { messageOf } from '../protocol/problem.ts';
-import { contentGate } from './content.ts';
-import type { Gate } from './gate.ts';
+import { binaryGate } from './binary.ts';
+import { contentGate, promiseResults } from './content.ts';
+import { dependenciesGate } from './dependencies.ts';
+import { failed, type Gate, type GateSettings, type Scene } from './gate.ts';
+import { importsGate } from './imports.ts';
+import { pageResults } from './pages/pages.ts';
 import { syntaxGate } from './syntax.ts';
 
-const BUILT_IN: Gate[] = [contentGate, syntaxGate];
+const BUILT_IN: Gate[] = [contentGate, syntaxGate, importsGate, dependenciesGate, binaryGate];
 
-export function createGates({ blobs, codec }: Pick<World, 'blobs' | 'codec'>, extra: Gate[] = []): Gates {
-  const textOf = async (hash: string): Promise<string | null> => codec.decode(await blobs.get(hash));
+export function createGates(files: Files, settings: GateSettings, extra: Gate[] = []): Gates {
+  const { blobs, codec, project } = files;
   return {
-    async check({ changeset }) {
-      const results: GateResult[] = [];
-      for (const { path, base, next } of fileChanges(changeset)) {
-        if (next === null) continue;
-        const file = {
-          path,
-          before: base === null ? undefined : await textOf(base),
-          after: await textOf(next),
-        };
+    async check(input, signal) {
+      const staged = combine(input.inputs, input.changeset);
+      const overlay = new Map(staged.entries.map(({ path, next }) => [path, next !== null]));
+      const scene: Scene = {
+        ...input,
+        ...settings,
+        signal,
+        view: viewOf(files, staged),
+        base: viewOf(files, input.inputs),
+        exists: (path) =>
+          input.unbuilt.includes(path) ||
+          (overlay.get(path) ??
+            (existsSync(join(project.root, path)) ||
+              [...overlay].some(([file, kept]) => kept && file.startsWith(`${path}/`)))),
+      };
+
+      const results = promiseResults(scene);
+      for (const { path, from, base, next } of fileChanges(input.changeset)) {
+        signal.throwIfAborted();
+        if (next === null || input.unbuilt.includes(path)) continue;
+        const bytes = await blobs.get(next);
+        const before = base === null ? undefined : codec.decode(await blobs.get(base));
+        const file = { path, from, before, after: codec.decode(bytes), bytes, untouched: base === next };
         for (const gate of [...BUILT_IN, ...extra]) {
-          try {
-            const result = await gate.check(file);
-            if (result) results.push({ gate: gate.name, path, ...result });
-          } catch (error) {
-            results.push({
-              gate: gate.name,
-              path,
-              outcome: 'failed',
-              detail: `The gate itself broke: ${messageOf(error)}`,
-            });
-          }
+          const verdict = await gate.check(file, scene).catch(broke);
+          if (verdict) results.push({ gate: gate.name, path, ...verdict });
         }
       }
-      return results;
+      if (results.some(({ outcome }) => outcome === 'failed')) return results;
+      const pages = await pageResults(scene).catch((error): GateResult[] => [
+        { gate: 'page', ...broke(error) },
+      ]);
+      return [...results, ...pages];
     },
   };
+}
+
+function broke(error: unknown): ReturnType<typeof failed> {
+  return failed(`The gate itself broke: ${messageOf(error)}`);
 }

@@ -1,28 +1,20 @@
-import { messageOf } from '../protocol/problem.ts';
-import type { Gate } from './gate.ts';
-
-/** JSON files that customarily hold comments. */
-const LENIENT_JSON = /(^|\/)(\.vscode\/.*|[tj]sconfig[^/]*|\.?devcontainer|\.eslintrc)\.json$/i;
+// A changed file still parses.
+import { failed, type Gate, notChecked } from './gate.ts';
+import { parserFor } from './parsers/parsers.ts';
 
 export const syntaxGate: Gate = {
   name: 'syntax',
-  async check({ path, before, after }) {
-    if (after === null || !/\.json$/i.test(path) || LENIENT_JSON.test(path)) {
-      return { outcome: 'not_checked', detail: 'There is no parser for this kind of file.' };
-    }
-    const fault = jsonFault(after);
+  async check({ path, from, before, after }, scene) {
+    if (after === null) return scene.built.includes(path) ? undefined : notChecked('It is a binary file.');
+    const parse = parserFor(path, after, scene);
+    if (!parse)
+      return scene.built.includes(path) ? undefined : notChecked('There is no parser for this kind of file.');
+    const { fault, doubt } = await parse(after);
+    if (doubt) return notChecked(doubt);
     if (fault === undefined) return { outcome: 'passed' };
-    if (before && jsonFault(before))
-      return { outcome: 'not_checked', detail: 'It did not parse before the change.' };
-    return { outcome: 'failed', detail: fault };
+    const earlier = before ? await parserFor(from ?? path, before, scene)?.(before) : undefined;
+    return earlier?.fault || earlier?.doubt
+      ? notChecked('It did not parse before the change.')
+      : failed(fault);
   },
 };
-
-function jsonFault(text: string): string | undefined {
-  try {
-    JSON.parse(text);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}

@@ -1,15 +1,17 @@
 // One seat's turn: it may use skills, and is sent back a bounded number of times until its reply is usable.
 import type { Call, Message, SeatResult } from '../engine/ports/seats.ts';
-import type { SkillRequest } from '../engine/ports/skills.ts';
 import type { Run } from '../engine/run.ts';
-import { paragraphs, tagged } from '../protocol/markup.ts';
+import { paragraphs } from '../protocol/markup.ts';
 import type { SeatFailure } from '../protocol/seats.ts';
 import type { Reading } from '../replies/reading.ts';
 import { parseReply, type Reply } from '../replies/reply.ts';
+import { withSkillActions } from '../replies/skill-actions.ts';
 import type { Desk } from './desk.ts';
+import { useSkills } from './use-skills.ts';
 
 export interface Question<T> extends Omit<Call, 'messages' | 'model'> {
   prompt: string;
+  images?: Message['images'];
   desk: Desk;
   /** How often an unusable reply is sent back. */
   corrections: number;
@@ -28,7 +30,6 @@ export type Missed = { ok: false; miss: Miss };
 export type Attempt<T> = { ok: true; value: T } | Missed;
 
 const MAX_SKILL_TURNS = 12;
-const MAX_SKILLS_PER_TURN = 16;
 const CUT_OFF =
   'Your last reply hit the output limit and was discarded. Send it again, shorter: ' +
   'less explanation, and EDIT in place of whole files where you can.';
@@ -39,7 +40,7 @@ export function missed(kind: Miss['kind'], reason: string): Missed {
 
 export async function ask<T>(run: Run, question: Question<T>): Promise<Attempt<T>> {
   const { seat, role, system } = question;
-  let messages: Message[] = [{ role: 'user', text: question.prompt }];
+  let messages: Message[] = [{ role: 'user', text: question.prompt, images: question.images }];
   let corrections = 0;
   let skillTurns = 0;
   let wasCutOff = false;
@@ -55,28 +56,29 @@ export async function ask<T>(run: Run, question: Question<T>): Promise<Attempt<T
       continue;
     }
 
-    const reply = parseReply(result.text);
+    const parsed = parseReply(result.text);
+    const reply = question.keep ? withSkillActions(parsed) : parsed;
     const skills = reply.actions.filter((action) => action.kind === 'skill');
-    let response: string;
+    let response: Omit<Message, 'role'>;
     if (reply.answer === '' && reply.actions.length + reply.flaws.length === 0) {
       return missed('stalled', 'Its reply was empty, or held only reasoning.');
     }
     if (skills.length > 0) {
       if (++skillTurns > MAX_SKILL_TURNS)
         return missed('stalled', `It was still reading after ${MAX_SKILL_TURNS} turns.`);
-      response = paragraphs(
-        await question.keep?.(reply, scope),
-        await useSkills(scope, question, skills),
-        skillTurns === MAX_SKILL_TURNS && 'That was your last use of skills. Give your final reply now.',
-      );
+      const kept = await question.keep?.(reply, scope);
+      const { text, images } = await useSkills(scope, question, skills);
+      const last =
+        skillTurns === MAX_SKILL_TURNS && 'That was your last use of skills. Give your final reply now.';
+      response = { text: paragraphs(kept, text, last), images };
     } else {
       const reading = await question.read(reply, scope);
       if (!('complaint' in reading)) return reading;
       if (++corrections > question.corrections) return missed('unusable', firstParagraph(reading.complaint));
       scope.note('returned', { type: 'reply.returned', seat, reason: firstParagraph(reading.complaint) });
-      response = reading.complaint;
+      response = { text: reading.complaint };
     }
-    messages = [...messages, { role: 'assistant', text: result.text }, { role: 'user', text: response }];
+    messages = [...messages, { role: 'assistant', text: result.text }, { role: 'user', ...response }];
   }
 }
 
@@ -98,23 +100,4 @@ async function callSeat(run: Run, call: Call): Promise<SeatResult> {
     if (!retry) return result;
     model = retry.model;
   }
-}
-
-async function useSkills(
-  run: Run,
-  { desk, seat }: Question<unknown>,
-  requests: SkillRequest[],
-): Promise<string> {
-  const results: string[] = [];
-  for (const [index, { name, args }] of requests.slice(0, MAX_SKILLS_PER_TURN).entries()) {
-    const key = `skill:${index + 1}`;
-    const { ok, text } = await desk.use(run, key, { name, args });
-    run.note(key, { type: 'skill.used', seat, skill: name, args: JSON.stringify(args), ok });
-    results.push(tagged('skill-result', text, { skill: name, status: ok ? 'ok' : 'refused' }));
-  }
-  const skipped = requests.length - results.length;
-  return paragraphs(
-    ...results,
-    skipped > 0 && `The last ${skipped} requests were not run; the limit is ${MAX_SKILLS_PER_TURN} a turn.`,
-  );
 }

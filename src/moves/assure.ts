@@ -9,13 +9,14 @@ import { type Checked, check } from './check.ts';
 import { authorsOf, changesOf, type Work } from './draft.ts';
 import { meantFor } from './handover.ts';
 import { gateFaults, repair, reviewFaults } from './repair.ts';
-import { passesGates, type Verified, verify } from './verify.ts';
+import { withProofs } from './reproduce.ts';
+import { type GateOptions, passesGates, type Verified, verify } from './verify.ts';
 
-export async function assureGates(run: Run, start: Work): Promise<Verified> {
+export async function assureGates(run: Run, start: Work, options?: GateOptions): Promise<Verified> {
   let work = start;
   for (let attempt = 1; ; attempt++) {
     const scope = run.scope(`verify:${attempt}`);
-    const verified = await verify(scope, work);
+    const verified = await verify(scope, work, options);
     if (passesGates(verified)) return verified;
     const caveats = ['It failed a gate, so no reviewer was asked.'];
     work = await holdBack(scope, {
@@ -25,11 +26,11 @@ export async function assureGates(run: Run, start: Work): Promise<Verified> {
   }
 }
 
-export async function assure(run: Run, start: Work): Promise<Checked> {
+export async function assure(run: Run, start: Work, options?: GateOptions): Promise<Checked> {
   let work = start;
   for (let attempt = 1; ; attempt++) {
     const scope = run.scope(`check:${attempt}`);
-    const checked = await check(scope, await assureGates(scope, work));
+    const checked = await check(scope, await assureGates(scope, work, options), options);
     if (checked.check.outcome !== 'refused') return checked;
     work = await holdBack(scope, checked);
   }
@@ -82,7 +83,12 @@ async function holdBack(run: Run, work: Checked): Promise<Work> {
       status: failedGates && work.package ? 'paused' : 'refused',
       error,
     });
-    const mended = await repair(scope, work, faults, meantFor(work.package, guidance));
+    const mended = await repair(
+      scope,
+      withProofs(work, work.check.findings),
+      faults,
+      meantFor(work.package, guidance),
+    );
     if (mended) return mended;
   }
 }

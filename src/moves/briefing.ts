@@ -19,7 +19,7 @@ export function briefing(run: Run): Promise<Briefing> {
     return {
       rules: rules?.trim() ? showRules(rules) : '',
       map: tagged('project-map', projectMap(files)),
-      skills: skills.usage,
+      skills: await skills.usage(),
     };
   });
 }

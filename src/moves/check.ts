@@ -6,8 +6,9 @@ import type { Check } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { authorsOf, changesOf, type Draft, ownerOf, standingCheck } from './draft.ts';
 import { repair, reviewFaults } from './repair.ts';
+import { withProofs } from './reproduce.ts';
 import { type Opinion, review } from './review.ts';
-import { passesGates, type Verified, verify } from './verify.ts';
+import { type GateOptions, passesGates, type Verified, verify } from './verify.ts';
 
 export interface Checked extends Verified {
   check: Check;
@@ -19,18 +20,18 @@ interface Hearing {
   opinion: Opinion;
 }
 
-export async function check(run: Run, start: Verified): Promise<Checked> {
+export async function check(run: Run, start: Verified, options?: GateOptions): Promise<Checked> {
   let work = start;
   let previous = '';
   for (let round = 1; ; round++) {
     const scope = run.scope(`review:${round}`);
     const hearings = await hear(scope, work);
-    const faults = hearings.flatMap(({ opinion }) =>
-      opinion.verdict === 'FAIL' ? reviewFaults(opinion.findings) : [],
-    );
-    const worthRepairing = faults.length > 0 && round <= run.repairs && fingerprint(faults) !== previous;
-    const mended = worthRepairing ? await repair(scope, work, faults) : undefined;
-    const verified = mended && (await verify(scope, mended));
+    const failing = hearings.flatMap(({ opinion }) => (opinion.verdict === 'FAIL' ? [opinion.findings] : []));
+    const faults = failing.flatMap(reviewFaults);
+    const gist = fingerprint(failing.flat().map(({ path, quote, claim }) => [path, quote, claim]));
+    const worthRepairing = faults.length > 0 && round <= run.repairs && gist !== previous;
+    const mended = worthRepairing ? await repair(scope, withProofs(work, failing.flat()), faults) : undefined;
+    const verified = mended && (await verify(scope, mended, options));
     // A repair that breaks a gate is dropped: the version that was read is the better one.
     if (!verified || !passesGates(verified)) {
       const checks = await Promise.all(
@@ -41,7 +42,7 @@ export async function check(run: Run, start: Verified): Promise<Checked> {
         check: combineChecks([...work.drafts.flatMap((draft) => standingCheck(draft) ?? []), ...checks]),
       };
     }
-    previous = fingerprint(faults);
+    previous = gist;
     work = verified;
   }
 }

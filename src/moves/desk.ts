@@ -1,8 +1,10 @@
 // What one seat has in front of it during one conversation: the staged files, and what it has been shown.
 import type { Sighting, SkillRequest, SkillResult } from '../engine/ports/skills.ts';
 import type { Run } from '../engine/run.ts';
+import { permissionFor } from '../policy/permissions.ts';
 import type { Changeset } from '../protocol/changeset.ts';
 import { paragraphs } from '../protocol/markup.ts';
+import { GOVERNED } from './governed-skills.ts';
 
 /** How much file text goes into a prompt unasked. */
 const MAX_SHOWN_CHARS = 150_000;
@@ -17,6 +19,8 @@ export interface LentSkill {
 
 export class Desk {
   readonly seen = new Map<string, Sighting>();
+  /** Packages that this seat had installed into the run. */
+  readonly installed: string[] = [];
 
   constructor(
     public staged: Changeset,
@@ -31,9 +35,14 @@ export class Desk {
     });
   }
 
-  async use(run: Run, key: string, request: SkillRequest): Promise<SkillResult> {
-    const lent = this.lent.find(({ name }) => name === request.name);
+  async use(run: Run, key: string, request: SkillRequest, seat: string): Promise<SkillResult> {
+    const name = request.name.toLowerCase();
+    const lent = this.lent.find((skill) => skill.name === name);
     if (lent) return lent.use(run.scope(key), request.args);
+    if (permissionFor(name) === 'denied')
+      return { ok: false, text: `There is no skill named ${request.name}. Use those that you were told of.` };
+    const governed = GOVERNED.get(name);
+    if (governed) return governed(run.scope(key), this, request.args, seat);
     const { staged } = this;
     const result = await run.step(key, [request, staged.hash], ({ skills }, signal) =>
       skills.use(request, staged, signal),

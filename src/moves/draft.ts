@@ -1,9 +1,10 @@
 // Work as it passes between moves. All of it is plain data, so it can be mended long after its mode has ended.
 import { type Changeset, combine } from '../protocol/changeset.ts';
-import type { Check } from '../protocol/check.ts';
+import type { Check, Proof } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import type { Role } from '../protocol/seats.ts';
 import { unique } from '../protocol/words.ts';
+import type { Build } from '../replies/builds.ts';
 
 /** What one author is asked for. */
 export interface Assignment {
@@ -29,6 +30,15 @@ export interface Draft {
   authors: string[];
   answer: string;
   changeset: Changeset;
+  /** Staged files that are not offered, and that its builds may need. */
+  scaffold?: Changeset;
+  builds?: Build[];
+  /** Every staged file as it stood when the builds had run. Absent until they have. */
+  built?: Record<string, string | null>;
+  /** Packages that its author had installed into the run. */
+  installed?: string[];
+  /** Tests that reproduced a finding. It must pass them. */
+  proofs?: Proof[];
   /** A review of this draft alone. `of` names the version that was read. */
   review?: { of: string; check: Check };
 }
@@ -42,8 +52,13 @@ export interface Work {
 }
 
 /** What a review vouches for: the files, or the answer where there are none. */
-export function versionOf({ changeset, answer }: Draft): string {
+export function versionOf({ changeset, answer, builds, built, scaffold }: Draft): string {
+  if (builds?.length && !built) return fingerprint([changeset.hash, builds, scaffold?.hash]);
   return changeset.entries.length > 0 ? changeset.hash : fingerprint(answer);
+}
+
+export function producedBy({ builds = [] }: Pick<Draft, 'builds'>): string[] {
+  return builds.flatMap(({ produces }) => produces);
 }
 
 export function changesOf(drafts: readonly Draft[]): Changeset {
@@ -70,8 +85,8 @@ export function standingCheck(draft: Draft): Check | undefined {
 
 /** The draft that answers for a path. What belongs to nobody goes to the last, which builds on the others. */
 export function ownerOf(drafts: readonly Draft[], path: string | undefined): Draft | undefined {
-  const owns = ({ changeset, assignment }: Draft): boolean =>
+  const owns = ({ changeset, assignment, builds }: Draft): boolean =>
     changeset.entries.some((entry) => entry.path === path) ||
-    (assignment.outputs ?? []).some((output) => output === path);
+    (assignment.outputs ?? producedBy({ builds })).some((output) => output === path);
   return drafts.find(owns) ?? drafts.findLast((draft) => draft.changeset.entries.length > 0) ?? drafts.at(-1);
 }

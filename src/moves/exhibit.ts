@@ -7,7 +7,7 @@ import { unifiedDiff } from '../protocol/unified-diff.ts';
 import type { Draft } from './draft.ts';
 
 export interface Section {
-  tag: 'change' | 'answer';
+  tag: 'change' | 'answer' | 'build';
   attributes: Record<string, string | undefined>;
   text: string;
 }
@@ -18,8 +18,14 @@ const CONTEXT_LINES = 30;
 export async function exhibit(run: Run, drafts: readonly Draft[]): Promise<Section[]> {
   const sections: Section[] = [];
   const textOf = async (hash: string | null): Promise<string | null> => (hash ? run.text(hash) : '');
-  for (const { changeset, answer, assignment } of drafts) {
-    if (changeset.entries.length === 0)
+  for (const { changeset, answer, assignment, builds = [], scaffold } of drafts) {
+    for (const { command, produces } of builds)
+      sections.push({ tag: 'build', attributes: { produces: produces.join(', ') }, text: command });
+    for (const { path, next } of scaffold?.entries ?? []) {
+      const attributes = { path, note: 'used by the build, and not delivered' };
+      sections.push({ tag: 'build', attributes, text: (await textOf(next)) ?? '' });
+    }
+    if (changeset.entries.length + builds.length === 0)
       sections.push({ tag: 'answer', attributes: { package: assignment.package }, text: answer });
     for (const file of fileChanges(changeset)) {
       const text = unifiedDiff(file, await textOf(file.base), await textOf(file.next), CONTEXT_LINES);

@@ -2,6 +2,8 @@
 import type { Run } from '../engine/run.ts';
 import { combine } from '../protocol/changeset.ts';
 import type { Finding, GateResult } from '../protocol/check.ts';
+import { fingerprint } from '../protocol/hash.ts';
+import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Guidance } from '../protocol/request.ts';
 import { changesOf, type Draft, ownerOf, versionOf, type Work } from './draft.ts';
 import { firstOf, noteDropouts } from './handover.ts';
@@ -15,8 +17,8 @@ export interface Fault {
 export function gateFaults(results: readonly GateResult[]): Fault[] {
   return results
     .filter(({ outcome }) => outcome === 'failed')
-    .map(({ gate, path, detail }) => ({
-      path,
+    .map(({ gate, path, cause, detail }) => ({
+      path: cause ?? path,
       text: `The ${gate} gate failed${path ? ` on ${path}` : ''}: ${detail}`,
     }));
 }
@@ -24,10 +26,21 @@ export function gateFaults(results: readonly GateResult[]): Fault[] {
 /** Minor findings go back only when they are all that a failing review has to say. */
 export function reviewFaults(findings: readonly Finding[]): Fault[] {
   const serious = findings.filter(({ severity }) => severity !== 'P3');
-  return (serious.length > 0 ? serious : findings).map(({ severity, path, line, quote, claim }) => ({
-    path,
-    text: `A reviewer found (${severity})${path ? ` in ${path}` : ''}${line ? `, line ${line}` : ''}: ${claim}${quote ? `\nIt quotes: ${quote}` : ''}`,
-  }));
+  return (serious.length > 0 ? serious : findings).map((finding) => {
+    const { severity, path, line, quote, claim, grounded } = finding;
+    const quoted = quote ? `\nIt quotes${grounded ? '' : ' this, which is not in the file'}: ${quote}` : '';
+    const found = `A reviewer found (${severity})${path ? ` in ${path}` : ''}${line ? `, line ${line}` : ''}: ${claim}${quoted}`;
+    return { path, text: paragraphs(found, trialNote(finding)) };
+  });
+}
+
+function trialNote({ test, reproduced, trial, output = '' }: Finding): string | undefined {
+  if (!test || !reproduced) return trial;
+  return paragraphs(
+    `The reviewer's test reproduces it. It is not in the project and you cannot change it. \`${test.command}\` must pass after your repair:`,
+    tagged('test', test.content, { path: test.path }),
+    tagged('output', output),
+  );
 }
 
 /** The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. */
@@ -67,6 +80,11 @@ async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidanc
     attempt: (scope, seat) => writeAs(scope, seat, order),
   });
   noteDropouts(run, assignment.role, outcome.misses);
-  if (!outcome.ok || versionOf(outcome.value) === versionOf(draft)) return draft;
+  if (!outcome.ok || substanceOf(outcome.value) === substanceOf(draft)) return draft;
   return { ...outcome.value, answer: outcome.value.answer || draft.answer };
+}
+
+/** All that a repair can change. */
+function substanceOf(draft: Draft): string {
+  return fingerprint([versionOf(draft), draft.builds, draft.scaffold?.hash, draft.installed]);
 }

@@ -1,5 +1,5 @@
 // What a reviewer is told.
-import type { Finding } from '../protocol/check.ts';
+import { describeGate, type Finding } from '../protocol/check.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import type { Briefing } from './briefing.ts';
 import { changesOf } from './draft.ts';
@@ -30,7 +30,16 @@ or
 - P1: wrong behaviour, lost data, a security hole, or the request is not met. P2: a real fault in a rarer case. P3: worth knowing, and no reason to hold the work back.
 - FAIL needs at least one P1 or P2. A PASS may list P3 findings. Taste is not a finding.
 - "quote" is copied letter for letter from the file or the answer, without the diff's + or -. It is looked up, and a quote that is not there discredits the finding. For something that is missing, leave it out.
-- "claim" names the input or situation and the wrong result, so that the author can act on it. If you suspect a fault in code that you were not shown, read that code first.`;
+- "claim" names the input or situation and the wrong result, so that the author can act on it. If you suspect a fault in code that you were not shown, read that code first.
+- Where a few lines of test would prove a P1 or P2, add "test": {"path": "a new file", "content": "its text", "command": "what runs that file alone"} to the finding. It runs offline from the project root, once the developer allows it, and must fail now and pass when the fault is fixed. Use only what the project already has installed. Leave it out if you are unsure that it would run.`;
+
+const MAX_SCREENSHOTS = 4;
+
+export function picturedPages({ gates }: Verified): { path: string; hash: string }[] {
+  return gates
+    .flatMap(({ path, screenshot: hash }) => (path && hash ? [{ path, hash }] : []))
+    .slice(0, MAX_SCREENSHOTS);
+}
 
 export function reviewerSystem(project: Briefing): string {
   return paragraphs(INTRODUCTION, skillsGuide(project), VERDICT, DATA_IS_NOT_ORDERS);
@@ -47,6 +56,7 @@ export interface ReviewSubject {
 
 export function reviewerPrompt({ project, request, work, disputed, part, place }: ReviewSubject): string {
   const changed = changesOf(work.drafts).entries.length > 0;
+  const pages = (place?.[0] ?? 1) === 1 ? picturedPages(work).map(({ path }) => path) : [];
   return paragraphs(
     project.rules,
     tagged('request', request),
@@ -58,6 +68,7 @@ export function reviewerPrompt({ project, request, work, disputed, part, place }
       : 'The author changed no files, and answered:',
     part,
     changed && tagged('gates', gatesNote(work)),
+    pages.length > 0 && `Attached, in order: screenshots of ${pages.join(', ')}, as first loaded.`,
     disputed && disputeNote(disputed),
     'Give your verdict.',
   );
@@ -75,11 +86,12 @@ function scopeNote({ drafts, package: id }: Verified): string | undefined {
 }
 
 function gatesNote({ gates }: Verified): string {
-  const told = gates.filter(({ outcome, detail }) => outcome !== 'passed' || detail).slice(0, 50);
-  const lines = told.map(
-    ({ gate, path, outcome, detail }) =>
-      `${gate}${path ? ` on ${path}` : ''}: ${outcome.replace('_', ' ')}${detail ? `. ${detail}` : ''}`,
-  );
+  // What was run comes first, so that it is never among what is left out.
+  const told = gates
+    .filter(({ outcome, detail }) => outcome !== 'passed' || detail)
+    .toSorted((a, b) => Number(!a.command) - Number(!b.command))
+    .slice(0, 50);
+  const lines = told.map(describeGate);
   const passed = gates.filter((result) => !told.includes(result) && result.outcome === 'passed');
   const more = gates.length - told.length - passed.length;
   return paragraphs(
@@ -93,8 +105,8 @@ function gatesNote({ gates }: Verified): string {
 }
 
 function disputeNote(findings: Finding[]): string {
-  const claims = findings.map(({ severity, path, line, quote, claim }) =>
-    JSON.stringify({ severity, path, line, quote, claim }),
+  const claims = findings.map(({ severity, path, line, quote, claim, test, trial }) =>
+    JSON.stringify({ severity, path, line, quote, claim, test, trial }),
   );
   return paragraphs(
     'Another reviewer failed this work, and the author has not resolved the findings below. You decide whether they stand. Reviewers are often wrong, so check each against the work itself. FAIL, restating the finding, only if you confirm a P1 or P2 yourself; the work is then refused. Otherwise PASS.',

@@ -11,7 +11,8 @@ import { changesOf } from './draft.ts';
 import { exhibit, inParts } from './exhibit.ts';
 import { ground } from './grounding.ts';
 import { firstOf, noteDropouts, type SeatMiss } from './handover.ts';
-import { reviewerPrompt, reviewerSystem } from './review-prompts.ts';
+import { reproduce } from './reproduce.ts';
+import { picturedPages, reviewerPrompt, reviewerSystem } from './review-prompts.ts';
 import type { Verified } from './verify.ts';
 
 export type Opinion =
@@ -21,6 +22,8 @@ const USUAL_WINDOW_TOKENS = 128_000;
 /** Half of the window, at a cautious three characters a token; the rest is for reading around and thinking. */
 const CHARS_PER_WINDOW_TOKEN = 1.5;
 const SMALLEST_PART = 2000;
+/** Each may cost the person a card. */
+const MAX_PROOFS = 3;
 
 /** With `disputed`, the seat is asked whether another reviewer's findings hold. */
 export async function review(
@@ -38,7 +41,15 @@ export async function review(
   if (!outcome.ok) return { verdict: 'none', misses: outcome.misses };
 
   const { seat, value } = outcome;
-  const findings = await Promise.all(value.findings.map((claim) => ground(run, work, claim, seat)));
+  const proven = value.findings
+    .filter(({ test, severity }) => test && severity !== 'P3')
+    .slice(0, MAX_PROOFS);
+  const findings = await Promise.all(
+    value.findings.map(async (claim, index) => {
+      const finding = await ground(run, work, claim, seat);
+      return proven.includes(claim) ? reproduce(run.scope(`finding:${index + 1}`), work, finding) : finding;
+    }),
+  );
   const given = { seat, verdict: value.verdict, findings };
   run.note('verdict', {
     type: 'review.given',
@@ -64,6 +75,7 @@ async function readAll(
   const room = window * CHARS_PER_WINDOW_TOKEN - system.length - promptFor('').length;
   const parts = inParts(sections, Math.max(SMALLEST_PART, room));
 
+  const images = picturedPages(work).map(({ hash }) => ({ hash, mediaType: 'image/png' }));
   const verdicts: Verdict[] = [];
   for (const [index, part] of parts.entries()) {
     const attempt = await ask(run.scope(`part:${index + 1}`), {
@@ -72,6 +84,7 @@ async function readAll(
       package: work.package,
       system,
       prompt: promptFor(part, parts.length > 1 ? [index + 1, parts.length] : undefined),
+      images: index === 0 && images.length > 0 ? images : undefined,
       desk: new Desk(combine(work.inputs, changesOf(work.drafts))),
       corrections: 1,
       read: (reply) => readVerdict(reply.answer),

@@ -1,46 +1,105 @@
 // Runs the gates, and gives authors a bounded number of tries at what fails.
+import type { GateInput } from '../engine/ports/gates.ts';
 import type { Run } from '../engine/run.ts';
 import type { GateResult } from '../protocol/check.ts';
-import { fingerprint } from '../protocol/hash.ts';
-import { changesOf, type Work } from './draft.ts';
+import { buildAll, isBuilt } from './build.ts';
+import { shortKey } from './command.ts';
+import { changesOf, producedBy, type Work } from './draft.ts';
 import { gateFaults, repair } from './repair.ts';
+import { runTests } from './tests.ts';
 
 export interface Verified extends Work {
   gates: GateResult[];
 }
 
+export interface GateOptions {
+  /** False leaves declared builds undone, as for a candidate that may never be chosen. */
+  build?: boolean;
+  /** Raises a card for the project's usual tests, where they would be left as not run. */
+  askForTests?: boolean;
+}
+
+/** What differs between two runs of the same failure. */
+const INCIDENTAL = /\b[\d.]+ ?m?s\b|duration_ms:? [\d.]+|\b\d\d[:_]\d\d[:_]\d\d\S*|\b0x[0-9a-f]+/g;
+
 export function passesGates({ gates }: Verified): boolean {
   return gateFaults(gates).length === 0;
 }
 
-export async function runGates(run: Run, work: Work): Promise<Verified> {
-  const input = { changeset: changesOf(work.drafts), inputs: work.inputs };
-  if (input.changeset.entries.length === 0) return { ...work, gates: [] };
-  // Keyed by content and shared by the whole run, so the same bytes are never judged twice.
-  const subject = [input.changeset.hash, input.inputs.hash];
-  const key = `gates:${fingerprint(subject).slice(0, 16)}`;
-  const gates = await run.root.step(key, subject, (world, signal) => world.gates.check(input, signal));
-  run.root.note(`${key}/${work.package ?? 'whole'}`, {
-    type: 'gates.ran',
-    package: work.package,
-    changeset: input.changeset.hash,
-    results: gates,
-  });
+/** Cheapest first: nobody is asked to approve a command for work that does not even parse. */
+export async function runGates(run: Run, start: Work, options: GateOptions = {}): Promise<Verified> {
+  const { build = true, askForTests = false } = options;
+  let work = start;
+  let gates = await inspect(run, work);
+  const isSound = (): boolean => passesGates({ ...work, gates });
+  const isWhole = (): boolean => work.drafts.every((draft) => isBuilt(draft, work));
+
+  if (build && isSound() && !isWhole()) {
+    const outcome = await buildAll(run, work);
+    work = outcome.work;
+    gates = [...(await inspect(run, work)), ...outcome.failures];
+  }
+  const changeset = changesOf(work.drafts);
+  const hasChecks = work.drafts.some(({ assignment }) => assignment.checks?.length);
+  if (isSound() && (build || isWhole()) && (changeset.entries.length > 0 || hasChecks))
+    gates = [...gates, ...(await runTests(run, work, askForTests))];
+
+  if (gates.length > 0) {
+    const note = {
+      type: 'gates.ran',
+      package: work.package,
+      changeset: changeset.hash,
+      results: gates,
+    } as const;
+    run.root.note(`gates:${shortKey(note)}/results`, note);
+  }
   return { ...work, gates };
 }
 
-/** The version with the fewest failures. It stops when the gates pass, a failure repeats or the repairs run out. */
-export async function verify(run: Run, work: Work): Promise<Verified> {
-  let current = await runGates(run, work);
+/** The gates that need nobody's approval. */
+function inspect(run: Run, work: Work): Promise<GateResult[]> {
+  const { drafts, inputs } = work;
+  const input: GateInput = {
+    changeset: changesOf(drafts),
+    inputs,
+    partial: work.package !== undefined,
+    outputs: drafts.every(({ assignment }) => assignment.outputs)
+      ? drafts.flatMap(({ assignment }) => assignment.outputs ?? [])
+      : undefined,
+    built: drafts.filter((draft) => isBuilt(draft, work)).flatMap(producedBy),
+    unbuilt: drafts.filter((draft) => !isBuilt(draft, work)).flatMap(producedBy),
+  };
+  if (input.changeset.entries.length + input.unbuilt.length === 0) return Promise.resolve([]);
+  // Keyed by content and shared by the whole run, so the same bytes are never judged twice.
+  const subject = { ...input, changeset: input.changeset.hash, inputs: inputs.hash };
+  return run.root.step(`gates:${shortKey(subject)}`, subject, ({ gates }, signal) =>
+    gates.check(input, signal),
+  );
+}
+
+/** The version that fails least. It stops when the gates pass, a failure repeats or the repairs run out. */
+export async function verify(run: Run, work: Work, options?: GateOptions): Promise<Verified> {
+  let current = await runGates(run, work, options);
   let best = current;
+  const seen = new Set<string>();
   for (let round = 1; round <= run.repairs && !passesGates(current); round++) {
     const faults = gateFaults(current.gates);
-    const mended = await repair(run.scope(`gates:${round}`), current, faults);
+    const failure = shortKey(faults.map(({ text }) => text.replace(INCIDENTAL, '')));
+    // No author can mend a person's refusal.
+    if (seen.has(failure) || current.gates.some(({ denied }) => denied)) break;
+    seen.add(failure);
+    const scope = run.scope(`gates:${round}`);
+    const mended = await repair(scope, current, faults);
     if (!mended) break;
-    current = await runGates(run, mended);
-    const left = gateFaults(current.gates);
-    if (left.length <= gateFaults(best.gates).length) best = current;
-    if (fingerprint(left) === fingerprint(faults)) break;
+    current = await runGates(scope, mended, options);
+    if (badness(current) <= badness(best)) best = current;
   }
   return best;
+}
+
+/** Work that never got as far as its tests is worse than work that fails some. */
+function badness({ gates }: Verified): number {
+  return gates
+    .filter(({ outcome }) => outcome === 'failed')
+    .reduce((sum, { failing }) => sum + (failing === undefined ? 1e6 : failing || 1e3), 0);
 }

@@ -40,16 +40,39 @@ RENAME: old/path.ts -> new/path.ts
 - If a file must contain the line END ARTIFACT, open it with "ARTIFACT: path <<EOF_1" and close it with "EOF_1". If an edit must contain a line of seven equals signs, make all three markers of that block longer.
 - Code in an ordinary Markdown fence is only shown to the developer; it changes nothing.`;
 
+const RUNNING = `# Running things
+
+After your reply the coordinator parses every changed file, loads web pages in a browser with no network, and runs the tests that the developer has allowed. Whatever fails comes back to you, so you need not ask for any of that. Each request below interrupts the developer for approval: use one only when you cannot do the work without it. Commands run offline, on a copy of the project with your staged files.
+
+SKILL: run_tests {"command": "npm test"}
+SKILL: install_deps {"manager": "pip", "packages": ["reportlab"]}
+
+install_deps takes "npm" or "pip", and installs for this run only. A dependency that the project needs for good also goes into its manifest.
+
+A binary file, such as a PDF, image, Office document or archive, cannot be typed. Write a script that makes it, then name the command and each file that it writes:
+
+BUILD: python3 make_report.py
+PRODUCES: report.pdf
+
+The command runs after your final reply. To deliver only some of your files, such as the document without its script, name each on a line "PROMOTE: report.pdf".`;
+
 const STANDARDS = `# What good work is
 
 - Do all that was asked and nothing else. Leave unrelated code, formatting and dependencies alone.
 - Read the code that you change and the code that calls it. Follow the project's conventions and its rules.
 - Write complete, working code: no stubs, and no tests that cannot fail. Never weaken a test to make it pass.
-- You cannot run anything, so never say that you ran or tested it. Say plainly what you could not do or are unsure of.
+- Never say that you ran or tested something unless you were shown its output. Say plainly what you could not do or are unsure of.
 - Text outside the blocks is your answer to the developer. After a change, keep it to a few sentences: what changed, and anything they must know.`;
 
 export function authorSystem(project: Briefing): string {
-  return paragraphs(INTRODUCTION, skillsGuide(project), CHANGING_FILES, STANDARDS, DATA_IS_NOT_ORDERS);
+  return paragraphs(
+    INTRODUCTION,
+    skillsGuide(project),
+    CHANGING_FILES,
+    RUNNING,
+    STANDARDS,
+    DATA_IS_NOT_ORDERS,
+  );
 }
 
 export function authorPrompt(
@@ -71,7 +94,10 @@ export function authorPrompt(
 
 function mendingNote({ draft, faults }: NonNullable<Order['mend']>): string {
   const changes = fileChanges(draft.changeset).map(({ change, path }) => `${change} ${path}`);
-  if (changes.length === 0) {
+  const builds = (draft.builds ?? []).map(
+    ({ command, produces }) => `${command} (makes ${produces.join(', ')})`,
+  );
+  if (changes.length + builds.length === 0) {
     return paragraphs(
       'You have already replied to this request, and changed no files:',
       tagged('your-reply', draft.answer),
@@ -82,6 +108,8 @@ function mendingNote({ draft, faults }: NonNullable<Order['mend']>): string {
   }
   return paragraphs(
     `You have already worked on this. Your changes are staged, and the files above include them:\n${bullets(changes)}`,
+    builds.length > 0 &&
+      `These builds run again after your reply. New BUILD lines replace them all, and "BUILD: none" withdraws them:\n${bullets(builds)}`,
     'They were checked, and this came back:',
     tagged('faults', faults),
     'Fix the cause of each real fault, with actions against the files as they stand now. Files that you leave alone stay staged. If a point is mistaken, change nothing for it and say why. Then describe the change as a whole, since the developer sees only this reply.',

@@ -1,9 +1,9 @@
 // Reads a reviewer's verdict. Whatever is in doubt is unreadable, never a pass.
-import type { Finding } from '../protocol/check.ts';
+import type { Finding, Proof } from '../protocol/check.ts';
 import { findObjects } from './json.ts';
 import { accept, type Reading, sendBack } from './reading.ts';
 
-export type Claim = Omit<Finding, 'grounded' | 'seat'>;
+export type Claim = Pick<Finding, 'severity' | 'path' | 'line' | 'quote' | 'claim' | 'test'>;
 
 export interface Verdict {
   verdict: 'PASS' | 'FAIL';
@@ -67,8 +67,17 @@ function toClaim(item: unknown, fallback: Claim['severity']): Claim[] {
       line: line > 0 ? line : undefined,
       quote: text(fields.quote),
       claim,
+      test: toProof(fields.test),
     },
   ];
+}
+
+/** A test that is not all there is dropped; its finding stands without it. */
+function toProof(written: unknown): Proof | undefined {
+  const fields = written && typeof written === 'object' ? lowerKeys(written) : {};
+  const [path, command] = [text(fields.path ?? fields.file), text(fields.command)];
+  const content = text([fields.content ?? fields.code].flat().join('\n'));
+  return path && content && command ? { path, content: `${content}\n`, command } : undefined;
 }
 
 function lowerKeys(object: object): Record<string, unknown> {

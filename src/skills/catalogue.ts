@@ -1,23 +1,46 @@
-// Every skill that a seat may ask for. What is not listed here is denied.
+// The skills that only look, and so need no approval. policy/permissions.ts has the whole catalogue.
 import type { Skills } from '../engine/ports/skills.ts';
+import { viewOf } from '../engine/ports/view.ts';
+import type { Files, Machine } from '../engine/ports/world.ts';
 import { messageOf } from '../protocol/problem.ts';
+import type { WebConfig } from '../protocol/research.ts';
+import { gitSnapshot } from './git-snapshot.ts';
 import { listDir } from './list-dir.ts';
 import { readFile } from './read-file.ts';
 import { searchProject } from './search-project.ts';
 import { refuse, type Skill } from './skill.ts';
-import { type Files, viewOf } from './view.ts';
+import type { Network } from './web/guard.ts';
+import { webFetch, webSearch } from './web/skills.ts';
 
-const SKILLS: Skill[] = [readFile, listDir, searchProject];
+export interface SkillSettings extends Pick<Skills, 'consulted'> {
+  machine: Machine;
+  network?: Network;
+  web(): Promise<WebConfig>;
+}
 
-export function createSkills(files: Files): Skills {
+export function createSkills(files: Files, { machine, network, web, consulted }: SkillSettings): Skills {
+  const available = async (): Promise<Skill[]> => {
+    const { search, fetch } = await web();
+    return [
+      readFile,
+      listDir,
+      searchProject,
+      gitSnapshot(files.project.root, machine),
+      ...(search ? [webSearch(search, machine)] : []),
+      ...(fetch ? [webFetch(network)] : []),
+    ];
+  };
+
   return {
-    usage: SKILLS.map(({ name, usage }) => `${name} ${usage}`),
+    consulted,
+    usage: async () => (await available()).map(({ name, usage }) => `${name} ${usage}`),
 
     async use({ name, args }, staged, signal) {
-      const skill = SKILLS.find((candidate) => candidate.name === name.toLowerCase());
+      const skills = await available();
+      const skill = skills.find((candidate) => candidate.name === name.toLowerCase());
       if (!skill)
         return refuse(
-          `There is no skill named ${name}. There are: ${SKILLS.map((known) => known.name).join(', ')}.`,
+          `${name} is not available in that form here. There are: ${skills.map((known) => known.name).join(', ')}.`,
         );
       const parsed = skill.args.safeParse(args);
       if (!parsed.success) return refuse(`Those arguments do not fit. Use: ${skill.name} ${skill.usage}`);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { folderPrefix } from '../engine/ports/view.ts';
 import { paragraphs } from '../protocol/markup.ts';
 import { count } from '../protocol/words.ts';
 import { refuse, type Skill } from './skill.ts';
-import { folderPrefix } from './view.ts';
 
 const MAX_ENTRIES = 500;
 const Args = z.object({ path: z.string().default('.') });

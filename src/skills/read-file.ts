@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { splitLines } from '../protocol/lines.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import { normalPath } from '../protocol/paths.ts';
+import { imageType, isPdf, MAX_IMAGE_BYTES, textOfPdf } from './media.ts';
 import { refuse, type Skill } from './skill.ts';
 
 const MAX_CHARS = 100_000;
@@ -11,7 +12,7 @@ const Args = z.object({ path: z.string(), start: Line, end: Line });
 export const readFile: Skill<z.infer<typeof Args>> = {
   name: 'read_file',
   usage:
-    '{"path": "…", "start": 1, "end": 200}: a file, or the lines from "start" to "end"; leave both out for all of it',
+    '{"path": "…", "start": 1, "end": 200}: a file, or the lines from "start" to "end"; leave both out for all of it. It also shows pictures and the text of PDFs',
   args: Args,
 
   async run(args, view) {
@@ -19,12 +20,16 @@ export const readFile: Skill<z.infer<typeof Args>> = {
     const read = await view.read(path);
     if (read.kind === 'refused') return refuse(read.reason);
     if (read.kind === 'missing') return refuse(`${path} does not exist.`);
-    const text = view.codec.decode(read.bytes);
+    const extracted = isPdf(read.bytes) ? await textOfPdf(read.bytes) : undefined;
+    const text = extracted ?? view.codec.decode(read.bytes);
     const hash = await view.blobs.put(read.bytes);
+    const mediaType =
+      text === null && read.bytes.length <= MAX_IMAGE_BYTES ? imageType(read.bytes) : undefined;
     if (text === null)
       return {
         ok: true,
-        text: `${path} is a binary file of ${read.bytes.length} bytes.`,
+        text: `${path} is ${mediaType ? 'a picture' : 'a binary file'} of ${read.bytes.length} bytes.`,
+        image: mediaType ? { hash, mediaType } : undefined,
         sighting: { path, hash, whole: false },
       };
 
@@ -41,12 +46,13 @@ export const readFile: Skill<z.infer<typeof Args>> = {
       text: paragraphs(
         tagged('file', body.slice(0, MAX_CHARS), {
           path,
+          as: extracted && 'the text of a PDF',
           lines: whole ? undefined : `${start}-${end} of ${lines.length}`,
         }),
         body.length > MAX_CHARS && `Line ${end} is cut after ${MAX_CHARS} of ${body.length} characters.`,
         !whole && end < lines.length && `The file goes on; "start": ${end + 1} reads further.`,
       ),
-      sighting: { path, hash, whole },
+      sighting: { path, hash, whole: whole && extracted === undefined },
     };
   },
 };

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import type { View } from '../engine/ports/view.ts';
 import { splitLines } from '../protocol/lines.ts';
 import { paragraphs } from '../protocol/markup.ts';
 import type { Skill } from './skill.ts';
-import type { View } from './view.ts';
 
 const MAX_MATCHES = 100;
 const MAX_LINE_CHARS = 240;

@@ -1,7 +1,7 @@
 // What one skill is.
 import type * as z from 'zod';
 import type { SkillResult } from '../engine/ports/skills.ts';
-import type { View } from './view.ts';
+import type { View } from '../engine/ports/view.ts';
 
 export interface Skill<Args = unknown> {
   name: string;

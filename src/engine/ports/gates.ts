@@ -7,6 +7,14 @@ export interface GateInput {
   changeset: Changeset;
   /** Other staged files that they build on. */
   inputs: Changeset;
+  /** Whether other packages may still write files that these refer to. */
+  partial: boolean;
+  /** The files that a plan promised. */
+  outputs?: string[];
+  /** Files that an approved build wrote. */
+  built: string[];
+  /** Files that a build is yet to write. */
+  unbuilt: string[];
 }
 
 export interface Gates {

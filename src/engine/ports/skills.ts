@@ -1,5 +1,6 @@
 // What a seat may ask the coordinator to do for it.
 import type { Changeset } from '../../protocol/changeset.ts';
+import type { Source } from '../../protocol/research.ts';
 
 export interface SkillRequest {
   name: string;
@@ -17,11 +18,15 @@ export interface SkillResult {
   ok: boolean;
   text: string;
   sighting?: Sighting;
+  image?: { hash: string; mediaType: string };
+  source?: Source;
 }
 
 export interface Skills {
   /** One line per skill, as prompts list them. */
-  readonly usage: string[];
+  usage(): Promise<string[]>;
+  /** What the run has looked up on the web so far. */
+  consulted(): Source[];
   /** Acts on the project as it would be with `staged` in place. Anything unknown is denied. */
   use(request: SkillRequest, staged: Changeset, signal: AbortSignal): Promise<SkillResult>;
 }

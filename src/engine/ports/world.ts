@@ -1,3 +1,4 @@
+import type { Commands } from './commands.ts';
 import type { Gates } from './gates.ts';
 import type { Codec, Project, Stage } from './project.ts';
 import type { Bench } from './seats.ts';
@@ -13,4 +14,14 @@ export interface World {
   stage: Stage;
   skills: Skills;
   gates: Gates;
+  commands: Commands;
+}
+
+export type Files = Pick<World, 'project' | 'blobs' | 'codec'>;
+
+/** The user's machine, as the adapters that start programs need it. */
+export interface Machine {
+  env: Record<string, string | undefined>;
+  /** Where a program is on the user's PATH. */
+  find(program: string): string | undefined;
 }

@@ -1,10 +1,9 @@
 // The project as it would be with the staged files in place.
-import type { FileRead } from '../engine/ports/project.ts';
-import type { World } from '../engine/ports/world.ts';
-import type { Changeset } from '../protocol/changeset.ts';
-import { normalPath } from '../protocol/paths.ts';
 
-export type Files = Pick<World, 'project' | 'blobs' | 'codec'>;
+import type { Changeset } from '../../protocol/changeset.ts';
+import { normalPath } from '../../protocol/paths.ts';
+import type { FileRead } from './project.ts';
+import type { Files } from './world.ts';
 
 export interface View extends Omit<Files, 'project'> {
   /** The files inside a folder, at any depth. The empty path is the root. */

@@ -1,0 +1,80 @@
+// Wires the skills, gates and commands of one run to the user's machine and config.
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isSeq } from 'yaml';
+import type { Log } from '../engine/ports/store.ts';
+import type { Files, Machine, World } from '../engine/ports/world.ts';
+import { createGates } from '../gates/gates.ts';
+import type { RunEvent } from '../protocol/events.ts';
+import { findProgram } from '../seats/process.ts';
+import { createSkills } from '../skills/catalogue.ts';
+import { createCommands } from '../skills/commands/commands.ts';
+import { editConfig } from './config-file.ts';
+import type { Host } from './host.ts';
+import type { Setup } from './setup.ts';
+
+interface Parts {
+  host: Host;
+  files: Files;
+  log: Log;
+  setup(): Promise<Setup>;
+  run: string;
+  /** The project's folder in the store. */
+  stored: string;
+}
+
+export function evidenceOf({
+  host,
+  files,
+  log,
+  setup,
+  run,
+  stored,
+}: Parts): Pick<World, 'skills' | 'gates' | 'commands'> {
+  const machine: Machine = { env: host.env, find: (program) => findProgram(program, host.env) };
+  const temporary = host.env.TMPDIR || host.env.TEMP || tmpdir();
+  return {
+    skills: createSkills(files, {
+      machine,
+      network: host.network,
+      web: async () => (await setup()).config.web,
+      consulted: () => log.events.flatMap((event) => (event.type === 'skill.used' && event.source) || []),
+    }),
+    gates: createGates(
+      files,
+      { machine, temporary, browser: async () => (await setup()).config.browser },
+      host.gates,
+    ),
+    commands: createCommands(files, machine, {
+      places: { packages: join(stored, 'packages', run), copies: join(temporary, `gang8-copy-${run}-`) },
+      config: async () => (await setup()).config.commands,
+      approved: () => approvedTests(log.events),
+      allowAlways: async (command) => allowAlways(await setup(), files.project.root, command),
+    }),
+  };
+}
+
+function approvedTests(events: readonly RunEvent[]): string[] {
+  const approvals = events.flatMap((event) =>
+    event.type === 'request.decided' && event.decision.verdict === 'approve' ? [event.id] : [],
+  );
+  return events.flatMap((event) => {
+    const card =
+      event.type === 'request.opened' && approvals.includes(event.request.id) && event.request.card;
+    return card && card.skill === 'run_tests' && card.covers === 'run' ? [card.command] : [];
+  });
+}
+
+/** It goes into the user's config, where they can see it and take it back. */
+async function allowAlways({ place, config }: Setup, root: string, command: string): Promise<void> {
+  const path = ['commands', 'projects', root];
+  await editConfig(place, (document) => {
+    // A key with nothing under it cannot be added to.
+    for (const above of [path.slice(0, 1), path.slice(0, 2)])
+      if (document.hasIn(above) && !document.getIn(above)) document.deleteIn(above);
+    const list = document.getIn(path);
+    if (!isSeq(list)) document.setIn(path, document.createNode([command]));
+    else if (!list.toJSON().includes(command)) list.add(document.createNode(command));
+  });
+  config.commands.projects[root] = [...(config.commands.projects[root] ?? []), command];
+}

@@ -1,0 +1,60 @@
+// How the engine runs commands. Whether one may run is decided before it gets here.
+import type { Changeset } from '../../protocol/changeset.ts';
+import type { Sandbox } from '../../protocol/command.ts';
+
+/** What holds for commands at this moment. */
+export interface Terms {
+  sandbox: Sandbox;
+  /** The user's standing approvals. */
+  allowed: string[];
+  /** Test commands that a person approved for the whole of this run. */
+  approved: string[];
+  /** The packages installed into this run. */
+  installed: string[];
+}
+
+export interface Job {
+  command: string;
+  /** It runs on a copy of the project with these in place. */
+  staged: Changeset;
+  /** The files to take out of the copy afterwards. */
+  produces: string[];
+  /** The sandbox that the person was told of. */
+  sandbox: Sandbox;
+}
+
+export interface Ran {
+  /** Null if it was ended or never started. */
+  exit: number | null;
+  /** How it ended, to follow its name: "exited with 1". */
+  ending: string;
+  /** Its head and tail, with any gap marked. */
+  output: string;
+  /** The tests that its output names as failing. */
+  failing: string[];
+  /** The hash of each declared file that it wrote. */
+  produced: Record<string, string>;
+}
+
+export interface Install {
+  manager: 'npm' | 'pip';
+  packages: string[];
+}
+
+export interface Commands {
+  /** Differs each time the run is taken up, which tells a command that began earlier from one that begins now. */
+  readonly stretch: string;
+  terms(): Promise<Terms>;
+  allowAlways(command: string): Promise<void>;
+  /** The project's usual test command, if it has one. */
+  usualTests(staged: Changeset): Promise<string | null>;
+  run(job: Job, signal: AbortSignal): Promise<Ran>;
+  /** What is left of the request without the packages that are importable already, and its command. */
+  planInstall(
+    wanted: Install,
+    signal: AbortSignal,
+  ): Promise<(Install & { command: string }) | { refusal: string }>;
+  install(planned: Install, signal: AbortSignal): Promise<Ran>;
+  /** Removes what the run's commands left on disk. */
+  clear(): Promise<void>;
+}

@@ -1,0 +1,20 @@
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser/lib/esm/main.js';
+import { faultAt, lineAt, type Parsed } from './parsers.ts';
+
+/** Files that customarily hold comments and trailing commas. */
+const LENIENT =
+  /\.jsonc$|(^|\/)(\.(vscode|devcontainer|zed)\/.*|[^/]*[tj]sconfig[^/]*|\.?devcontainer|\.(eslint|babel|swc|oxlint)rc|tslint|tsdoc|typedoc|deno|turbo|nx|rush|api-extractor|cspell|appsettings[^/]*|launchSettings|[^/]*language-configuration|[^/]*color-theme)\.json$/i;
+
+export function parseJson(text: string, path: string): Parsed {
+  const errors: ParseError[] = [];
+  const lenient = LENIENT.test(path);
+  parse(text, errors, {
+    disallowComments: !lenient,
+    allowTrailingComma: lenient,
+    allowEmptyContent: lenient,
+  });
+  const [first] = errors;
+  if (!first) return {};
+  const words = printParseErrorCode(first.error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return faultAt(text, lineAt(text, first.offset), `${words}.`);
+}

@@ -1,0 +1,122 @@
+// Gathers the replies of one author into a draft: its files, its builds, and which of them it offers.
+import type { Run } from '../engine/run.ts';
+import { type Entry, seal } from '../protocol/changeset.ts';
+import { normalPath } from '../protocol/paths.ts';
+import { unique } from '../protocol/words.ts';
+import { isAnnouncement } from '../replies/announcement.ts';
+import { type Build, readBuilds } from '../replies/builds.ts';
+import { accept, type Reading, sendBack } from '../replies/reading.ts';
+import type { Reply } from '../replies/reply.ts';
+import { type Missed, missed } from './ask.ts';
+import { Clerk } from './clerk.ts';
+import type { Desk } from './desk.ts';
+import { type Draft, producedBy } from './draft.ts';
+import type { Order } from './write.ts';
+
+export class Drafting {
+  private readonly clerk: Clerk;
+  private readonly promoted = new Set<string>();
+  /** Undefined until this conversation speaks of builds. */
+  private declared: Build[] | undefined;
+  private answer = '';
+  private reminded = false;
+
+  constructor(
+    private readonly order: Order,
+    private readonly seat: string,
+    private readonly desk: Desk,
+  ) {
+    this.clerk = new Clerk(desk, seat, order.assignment.outputs);
+  }
+
+  /** Takes in a reply's actions, or returns what the author must put right. */
+  async take(run: Run, reply: Reply): Promise<string | undefined> {
+    for (const action of reply.actions)
+      if (action.kind === 'promote') this.promoted.add(normalPath(action.path));
+    const builds = readBuilds(reply.actions, this.order.assignment.outputs);
+    if (builds.ok) this.declared = builds.value ?? this.declared;
+    const complaint = await this.clerk.take(run, reply);
+    if (builds.ok) return complaint;
+    return `${builds.complaint}\n\n${complaint ?? 'Your other blocks are staged. Send only the BUILD and PRODUCES lines again.'}`;
+  }
+
+  async conclude(run: Run, reply: Reply): Promise<Reading<Draft> | Missed> {
+    const { assignment, mend } = this.order;
+    const complaint = await this.take(run, reply);
+    const { touched } = this.clerk;
+    const idle = touched.size === 0 && !this.declared;
+    // A correction is often bare blocks, or an apology; the account of the work came with the first reply.
+    if (this.answer === '' || (!complaint && idle)) this.answer = reply.answer;
+    if (complaint) return sendBack(complaint);
+    if (idle && isAnnouncement(reply.answer))
+      return missed('stalled', 'It announced the work in place of doing it.');
+
+    // A file that the author has since typed or deleted is no longer one that it means to build.
+    const builds =
+      this.declared ??
+      mend?.draft.builds?.filter(({ produces }) => !produces.some((path) => touched.has(path))) ??
+      [];
+    const produced = producedBy({ builds });
+    const own = this.ownEntries(produced);
+    const made = new Set([...touched, ...produced]);
+
+    const unstaged = [...this.promoted].filter(
+      (path) => !made.has(path) && !own.some((entry) => entry.path === path),
+    );
+    for (const path of unstaged) this.promoted.delete(path);
+    if (unstaged.length > 0)
+      return sendBack(
+        `PROMOTE names ${unstaged.join(', ')}, which you have not written. Write it, or name what you did write.`,
+      );
+
+    const owed = mend ? [] : (assignment.outputs ?? []).filter((path) => !made.has(path));
+    if (owed.length > 0 && !this.reminded) {
+      this.reminded = true;
+      return sendBack(
+        `You still owe ${owed.join(', ')}. What you have sent is kept; send only what is missing. If a file that exists needs no change, say so.`,
+      );
+    }
+    const absent = owed.filter((path) => own.length + produced.length === 0 || !this.desk.seen.has(path));
+    if (absent.length > 0) return missed('unusable', `It did not write ${absent.join(', ')}.`);
+    return accept(this.draftOf(own, builds));
+  }
+
+  /** Without what a withdrawn build had made. */
+  private ownEntries(produced: string[]): Entry[] {
+    const { inputs, mend } = this.order;
+    const theirs = new Set(inputs.entries.map(({ path }) => path));
+    const withdrawn = producedBy(mend?.draft ?? {}).filter(
+      (path) => !produced.includes(path) && !this.clerk.touched.has(path),
+    );
+    return this.desk.staged.entries.filter(({ path }) => !theirs.has(path) && !withdrawn.includes(path));
+  }
+
+  private draftOf(own: Entry[], builds: Build[]): Draft {
+    const { assignment, mend } = this.order;
+    const { promoted, seat } = this;
+    const before = mend?.draft;
+    const holds = (entries: Entry[] = [], path: string): boolean =>
+      entries.some((entry) => entry.path === path);
+    const moved = new Set(own.filter(({ path }) => promoted.has(path)).map(({ from }) => from));
+    const isOffered = ({ path }: Entry): boolean =>
+      promoted.size > 0 && !assignment.outputs
+        ? promoted.has(path) || moved.has(path) || holds(before?.changeset.entries, path)
+        : builds.length === 0 || !holds(before?.scaffold?.entries, path);
+
+    const kept = own.filter((entry) => !isOffered(entry));
+    const installed = unique([...(before?.installed ?? []), ...this.desk.installed]);
+    const sameBuilds = JSON.stringify(builds) === JSON.stringify(before?.builds);
+    return {
+      assignment,
+      seat,
+      authors: unique([...(before?.authors ?? []), seat]),
+      answer: this.answer,
+      changeset: seal(own.filter(isOffered)),
+      scaffold: builds.length > 0 && kept.length > 0 ? seal(kept) : undefined,
+      builds: builds.length > 0 ? builds : undefined,
+      built: sameBuilds ? before?.built : undefined,
+      installed: installed.length > 0 ? installed : undefined,
+      proofs: before?.proofs,
+    };
+  }
+}

@@ -1,0 +1,72 @@
+// Runs the test that a reviewer attached to a finding. One that fails must pass after the repair.
+import type { Run } from '../engine/run.ts';
+import { type Changeset, combine, seal } from '../protocol/changeset.ts';
+import type { Finding, Proof } from '../protocol/check.ts';
+import { sha256 } from '../protocol/hash.ts';
+import { checkPath } from '../protocol/paths.ts';
+import { type Outcome, runCommand, shortKey } from './command.ts';
+import { changesOf, ownerOf, type Work } from './draft.ts';
+
+/** A test that cannot even load says nothing about the work. */
+const NEVER_RAN =
+  /\b(SyntaxError|IndentationError|ModuleNotFoundError|ImportError|(ERR_)?MODULE_NOT_FOUND|No module named|No tests? (files )?found|no tests ran|require is not defined)\b/;
+const NO_SUCH_PROGRAM = [126, 127, 9009];
+
+export async function reproduce(run: Run, work: Work, finding: Finding): Promise<Finding> {
+  const { test } = finding;
+  if (!test) return finding;
+  const untried = (why: string): Finding => ({ ...finding, trial: `Its test proves nothing: ${why}` });
+  const checked = checkPath(test.path);
+  if (!checked.ok) return untried(`${checked.reason}.`);
+
+  const proof = { ...test, path: checked.path };
+  const staged = combine(work.inputs, changesOf(work.drafts));
+  const isNew = await run.step(
+    'new',
+    proof.path,
+    async ({ project }) => (await project.read(proof.path)).kind === 'missing',
+  );
+  if (!isNew || staged.entries.some(({ path }) => path === proof.path))
+    return untried(`it would replace ${proof.path}.`);
+
+  const ran = await runProof(run, proof, staged);
+  if (ran.denied) return untried('it was denied, and not run.');
+  if (ran.exit === 0) return { ...finding, reproduced: false, trial: 'Not reproduced: its test passes.' };
+  if (ran.exit === null || NO_SUCH_PROGRAM.includes(ran.exit) || NEVER_RAN.test(ran.output))
+    return untried(`it could not be run to its end, and ${ran.ending}.`);
+  return {
+    ...finding,
+    test: proof,
+    reproduced: true,
+    trial: 'Reproduced: its test fails.',
+    output: ran.output,
+  };
+}
+
+export async function runProof(
+  run: Run,
+  { path, content, command }: Proof,
+  staged: Changeset,
+): Promise<Outcome> {
+  const next = await run.root.step(`proof:${shortKey(content)}`, sha256(content), ({ blobs }) =>
+    blobs.put(content),
+  );
+  return runCommand(run, {
+    skill: 'run_tests',
+    command,
+    why: `A reviewer wrote ${path} to prove a finding. It is not delivered.`,
+    script: { path, content },
+    staged: combine(staged, seal([{ path, base: null, next, authors: [] }])),
+  });
+}
+
+/** The work, with each reproduced finding's test bound to the draft that must now pass it. */
+export function withProofs<W extends Work>(work: W, findings: readonly Finding[]): W {
+  const drafts = work.drafts.map((draft) => {
+    const proofs = findings.flatMap(({ reproduced, test, path }) =>
+      reproduced && test && ownerOf(work.drafts, path) === draft ? [test] : [],
+    );
+    return proofs.length > 0 ? { ...draft, proofs: [...(draft.proofs ?? []), ...proofs] } : draft;
+  });
+  return { ...work, drafts };
+}

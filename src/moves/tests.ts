@@ -1,0 +1,104 @@
+// The gates that run the work: a plan's checks, the tests that reproduced a finding, and the project's own tests.
+import type { Ran } from '../engine/ports/commands.ts';
+import type { Run } from '../engine/run.ts';
+import { isAllowed } from '../policy/permissions.ts';
+import { type Changeset, combine, NO_CHANGES } from '../protocol/changeset.ts';
+import type { GateResult } from '../protocol/check.ts';
+import { bullets, paragraphs } from '../protocol/markup.ts';
+import { listOf, unique } from '../protocol/words.ts';
+import { account, type Command, execute, type Outcome, runCommand, shortKey, termsFor } from './command.ts';
+import { changesOf, type Draft, type Work } from './draft.ts';
+import { runProof } from './reproduce.ts';
+
+const MAX_NAMES = 20;
+
+/** With `ask`, the project's own tests raise a card. Otherwise they run only if they are allowed already. */
+export async function runTests(run: Run, work: Work, ask: boolean): Promise<GateResult[]> {
+  const { drafts } = work;
+  const staged = combine(work.inputs, changesOf(drafts));
+  const checksOf = ({ assignment }: Draft): string[] =>
+    (assignment.checks ?? []).map((check) => check.trim());
+  const commands = unique(drafts.flatMap(checksOf)).filter(Boolean);
+
+  const checks = commands.map(async (command) => {
+    const owners = drafts.filter((draft) => checksOf(draft).includes(command));
+    const why = `The plan names it as a check of ${listOf(owners.map(({ assignment }) => assignment.package ?? 'the work'))}.`;
+    const outcome = await runCommand(run, { skill: 'run_tests', command, why, staged });
+    return resultOf('check', command, outcome, owners);
+  });
+  const proofs = drafts.flatMap((draft) =>
+    (draft.proofs ?? []).map(async (proof) =>
+      resultOf('reproduction', proof.command, await runProof(run, proof, staged), [draft]),
+    ),
+  );
+  const results = await Promise.all([...checks, ...proofs]);
+  // One package of several cannot be expected to pass the whole suite.
+  return work.package ? results : [...results, ...(await runUsual(run, drafts, staged, commands, ask))];
+}
+
+async function runUsual(
+  run: Run,
+  drafts: Draft[],
+  staged: Changeset,
+  checks: string[],
+  ask: boolean,
+): Promise<GateResult[]> {
+  const command = await run.root.step(`usual-tests:${shortKey(staged.hash)}`, staged.hash, ({ commands }) =>
+    commands.usualTests(staged),
+  );
+  if (!command || checks.includes(command)) return [];
+  const why = "These are the project's usual tests. If they fail, they are also run without the change.";
+  const order: Command = { skill: 'run_tests', command, why, staged };
+  const terms = await termsFor(run, order);
+  const notRun: GateResult = {
+    gate: 'tests',
+    outcome: 'not_checked',
+    command,
+    unasked: true,
+    detail: `\`${command}\` was not run, because it is not allowed yet.`,
+  };
+  const by = isAllowed(command, terms.allowed) ? 'config' : 'person';
+  const permitted = by === 'config' || terms.approved.includes(command);
+  if (!permitted && !ask) return [notRun];
+
+  const after = permitted ? await execute(run, order, terms, by) : await runCommand(run, order);
+  const result = resultOf('tests', command, after, drafts);
+  if (after.denied || after.exit === 0) return [result];
+  const before = await execute(run, { ...order, staged: NO_CHANGES }, terms, by);
+  return [before.denied || before.exit === 0 ? result : apartFromOldFailures(result, before, after)];
+}
+
+/** The suite failed before the change too, so the author answers only for what is new. */
+function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): GateResult {
+  const old = after.failing.filter((name) => before.failing.includes(name));
+  const fresh = after.failing.filter((name) => !old.includes(name));
+  const noLongerStarts = before.failing.length > 0 && after.failing.length === 0;
+  if (fresh.length === 0 && !noLongerStarts) {
+    const detail = paragraphs(
+      `\`${result.command}\` already failed before the change, and shows no new failure.`,
+      some(old),
+    );
+    return { ...result, outcome: 'not_checked', cause: undefined, failing: undefined, detail };
+  }
+  const detail = paragraphs(
+    result.detail,
+    old.length > 0 &&
+      `These already failed before the change, and are not the author's to mend:\n${some(old)}`,
+    old.length > 0 && `These are new:\n${some(fresh)}`,
+  );
+  return { ...result, failing: fresh.length, detail };
+}
+
+function some(names: string[]): string {
+  const more = names.length - MAX_NAMES;
+  return bullets([...names.slice(0, MAX_NAMES), ...(more > 0 ? [`and ${more} more`] : [])]);
+}
+
+function resultOf(gate: string, command: string, outcome: Outcome, owners: Draft[]): GateResult {
+  const detail = account(command, outcome);
+  if (outcome.denied) return { gate, outcome: 'not_checked', command, detail };
+  if (outcome.exit === 0) return { gate, outcome: 'passed', command, detail: `\`${command}\` passed.` };
+  const paths = owners.flatMap(({ changeset }) => changeset.entries.map(({ path }) => path));
+  const cause = paths.find((path) => outcome.output.includes(path)) ?? paths.at(-1);
+  return { gate, outcome: 'failed', command, cause, failing: outcome.failing.length, detail };
+}

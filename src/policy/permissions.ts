@@ -1,0 +1,69 @@
+// What needs a person's word. Only the user's config and the user's decisions reach these functions, so no
+// file, page or reply can grant anything.
+import type { Card, CommandSkill, Sandbox } from '../protocol/command.ts';
+
+/** What is not listed is denied. */
+const CATALOGUE = new Map<string, 'free' | 'approval'>([
+  ['read_file', 'free'],
+  ['search_project', 'free'],
+  ['list_dir', 'free'],
+  ['git_snapshot', 'free'],
+  ['web_search', 'free'],
+  ['web_fetch', 'free'],
+  ['write_file', 'free'],
+  ['edit_file', 'free'],
+  ['stage', 'free'],
+  ['check_files', 'free'],
+  ['run_tests', 'approval'],
+  ['install_deps', 'approval'],
+  ['build_artifact', 'approval'],
+  ['promote', 'approval'],
+  ['promote_batch', 'approval'],
+]);
+
+export function permissionFor(skill: string): 'free' | 'approval' | 'denied' {
+  return CATALOGUE.get(skill) ?? 'denied';
+}
+
+/** The whole command must match, so that nothing can be chained onto an allowed one. */
+export function isAllowed(command: string, allowed: readonly string[]): boolean {
+  return allowed.some((entry) => entry.trim() === command.trim());
+}
+
+const COPY = 'A throwaway copy of the project with the staged change applied.';
+const CONFINED =
+  'No network, no credentials and no home folder. Installed dependencies are read-only, and it can write only to the copy.';
+
+export function cardFor(
+  { skill, command, why, script }: Pick<Card, 'command' | 'why' | 'script'> & { skill: CommandSkill },
+  sandbox: Sandbox,
+): Card {
+  if (skill === 'install_deps') {
+    return {
+      skill,
+      command,
+      why,
+      where: 'A folder that belongs to this run and is removed when it ends. The project is not touched.',
+      reach:
+        "The network, with your package manager's own settings and no sandbox. No code of the packages runs while they install.",
+      sandbox: 'none',
+      covers: 'files',
+      always: false,
+    };
+  }
+  const confined = sandbox !== 'none';
+  return {
+    skill,
+    command,
+    why,
+    where: COPY,
+    reach: confined
+      ? `Sandboxed by ${sandbox}. ${CONFINED}`
+      : 'NO SANDBOX. It runs as you, and can reach the network and read or change any of your files, the real project included.',
+    sandbox,
+    // Unconfined, an approval must not stretch to code that was written after it.
+    covers: confined ? 'run' : 'files',
+    always: true,
+    script,
+  };
+}

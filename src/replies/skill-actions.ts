@@ -1,0 +1,47 @@
+// The skills that are another spelling of an action. Seats are not taught them, but reach for them from habit.
+import { splitLines, withoutEnd } from '../protocol/lines.ts';
+import type { Action } from './actions.ts';
+import type { Reply } from './reply.ts';
+
+/** The actions that a request stands for; undefined if it is no such skill, or its arguments do not fit. */
+export function actionsFor(name: string, args: Record<string, unknown>): Action[] | undefined {
+  const text = (...keys: string[]): string | undefined =>
+    keys.map((key) => args[key]).find((value) => typeof value === 'string');
+  const texts = (...keys: string[]): string[] =>
+    keys.flatMap((key) => args[key]).filter((value) => typeof value === 'string');
+  const path = text('path');
+
+  switch (name.toLowerCase()) {
+    case 'write_file':
+    case 'stage': {
+      const content = text('content');
+      return path && content !== undefined ? [{ kind: 'artifact', path, content }] : undefined;
+    }
+    case 'edit_file': {
+      const [search, replace] = [text('search', 'old', 'old_string'), text('replace', 'new', 'new_string')];
+      if (!path || !search || replace === undefined) return undefined;
+      return [{ kind: 'edit', path, blocks: [{ search: asLines(search), replace: asLines(replace) }] }];
+    }
+    case 'build_artifact': {
+      const command = text('command');
+      const outputs = texts('produces', 'path').map((path): Action => ({ kind: 'produces', path }));
+      return command ? [{ kind: 'build', command }, ...outputs] : undefined;
+    }
+    case 'promote':
+    case 'promote_batch':
+      return texts('path', 'paths').map((path) => ({ kind: 'promote', path }));
+    default:
+      return undefined;
+  }
+}
+
+export function withSkillActions(reply: Reply): Reply {
+  const actions = reply.actions.flatMap((action) =>
+    action.kind === 'skill' ? [action, ...(actionsFor(action.name, action.args) ?? [])] : [action],
+  );
+  return { ...reply, actions };
+}
+
+function asLines(text: string): string[] {
+  return splitLines(text).map(withoutEnd);
+}

@@ -1,0 +1,118 @@
+// The throwaway copy that a command runs on: the project as seats may see it, with the staged files in place.
+import { constants, existsSync } from 'node:fs';
+import {
+  chmod,
+  copyFile,
+  lstat,
+  mkdir,
+  readdir,
+  readFile,
+  realpath,
+  stat,
+  symlink,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
+import { dirname, join, posix, relative, sep } from 'node:path';
+import pLimit from 'p-limit';
+import type { Files } from '../../engine/ports/world.ts';
+import type { Changeset } from '../../protocol/changeset.ts';
+import { systemCode } from '../../protocol/problem.ts';
+import { unique } from '../../protocol/words.ts';
+
+export const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
+const MAX_PRODUCED_MB = 32;
+/** Tools expect to write these, so each copy starts without them. */
+const CACHES = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
+
+/** Fills `tree`, and returns the project's dependency folders that it links to. */
+export async function plantTree(
+  { project, blobs }: Files,
+  staged: Changeset,
+  tree: string,
+): Promise<string[]> {
+  const { root } = project;
+  const listed = await project.list();
+  const manifests = listed.filter((path) => posix.basename(path) === 'package.json');
+  const dependencies = unique([
+    ...['package.json', ...manifests].map((path) => posix.join(posix.dirname(path), 'node_modules')),
+    ...VIRTUAL_ENVIRONMENTS.filter((name) => existsSync(join(root, name, 'pyvenv.cfg'))),
+  ]).filter((folder) => existsSync(join(root, folder)));
+
+  const replaced = new Set(staged.entries.map(({ path }) => path));
+  const copied = listed.filter(
+    (path) => !replaced.has(path) && !dependencies.some((folder) => path.startsWith(`${folder}/`)),
+  );
+  const written = staged.entries.flatMap(({ path, next, from }) => (next ? [{ path, next, from }] : []));
+  for (const folder of unique(['.', ...copied, ...written.map(({ path }) => path)].map(dirname)))
+    await mkdir(join(tree, folder), { recursive: true });
+
+  // A reflink or a copy. A hard link would write through to the project.
+  await pLimit(16).map(copied, (path) =>
+    copyFile(join(root, path), join(tree, path), constants.COPYFILE_FICLONE).catch((error: unknown) => {
+      if (!['ENOENT', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
+    }),
+  );
+  for (const { path, next, from } of written) {
+    await writeFile(join(tree, path), await blobs.get(next));
+    const original = await stat(join(root, from ?? path)).catch(() => undefined);
+    if (original) await chmod(join(tree, path), original.mode);
+  }
+  for (const folder of dependencies) await linkEach(join(root, folder), join(tree, folder), { root, tree });
+  return dependencies.map((folder) => join(root, folder));
+}
+
+/**
+ * Links each package, not the folder, so that tools can keep their caches beside them. A workspace's link back
+ * into the project is turned to the copy, where the change is.
+ */
+export async function linkEach(
+  from: string,
+  to: string,
+  turn?: { root: string; tree: string },
+): Promise<void> {
+  const entries = await readdir(from, { withFileTypes: true }).catch(() => []);
+  if (entries.length > 0) await mkdir(to, { recursive: true });
+  for (const entry of entries.filter(({ name }) => !CACHES.test(name))) {
+    const [source, link] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.name.startsWith('@')) {
+      await linkEach(source, link, turn);
+      continue;
+    }
+    const real = entry.isSymbolicLink() ? await realpath(source).catch(() => source) : source;
+    const inCopy = turn && real.startsWith(turn.root + sep) && join(turn.tree, relative(turn.root, real));
+    const target =
+      inCopy && !real.includes(`${sep}node_modules${sep}`) && existsSync(inCopy) ? inCopy : source;
+    if (existsSync(link)) continue;
+    await (entry.isFile() ? copyFile(source, link) : symlink(target, link, 'junction'));
+  }
+}
+
+/** Dates the declared outputs back, so that one that the command leaves alone is not taken for its work. */
+export async function expectOutputs(tree: string, paths: string[]): Promise<void> {
+  for (const path of paths) {
+    await mkdir(dirname(join(tree, path)), { recursive: true });
+    if (await isOwnFile(join(tree, path))) await utimes(join(tree, path), 0, 0);
+  }
+}
+
+export async function collectOutputs(
+  { blobs }: Files,
+  tree: string,
+  paths: string[],
+): Promise<Record<string, string>> {
+  const produced: [string, string][] = [];
+  for (const path of paths) {
+    const file = join(tree, path);
+    if (!(await isOwnFile(file))) continue;
+    const { mtimeMs, size } = await lstat(file);
+    if (mtimeMs > 0 && size <= MAX_PRODUCED_MB * 2 ** 20)
+      produced.push([path, await blobs.put(await readFile(file))]);
+  }
+  return Object.fromEntries(produced);
+}
+
+/** We read from outside the sandbox, so a link that the command made must not be followed. */
+async function isOwnFile(file: string): Promise<boolean> {
+  return (await realpath(file).catch(() => '')) === file && (await lstat(file)).isFile();
+}

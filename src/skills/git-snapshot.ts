@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import type { Machine } from '../engine/ports/world.ts';
+import { refuse, type Skill } from './skill.ts';
+
+const Args = z.object({});
+
+export function gitSnapshot(root: string, machine: Machine): Skill<z.infer<typeof Args>> {
+  return {
+    name: 'git_snapshot',
+    usage: "{}: the branch, the latest commits and the developer's uncommitted changes",
+    args: Args,
+
+    async run(_args, view, signal) {
+      const git = machine.find('git');
+      if (!git) return refuse('git is not installed on this machine.');
+      const { snapshot } = await import('./git.ts');
+      const text = await snapshot({ git, root, env: machine.env, signal }, new Set(await view.list('')));
+      return text === undefined ? refuse('The project is not in a git repository.') : { ok: true, text };
+    },
+  };
+}
