@@ -12,7 +12,6 @@ const SECTIONS = [
   'overrides',
   'resolutions',
 ];
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 
 export const dependenciesGate: Gate = {
   name: 'dependencies',
@@ -48,14 +47,9 @@ function declared(path: string, text: string): string[] | undefined {
   if (!path.endsWith('package.json')) return undefined;
   try {
     const manifest = JSON.parse(text || '{}');
-    return [
-      ...SECTIONS.flatMap((section) => Object.entries(manifest[section] ?? {})).map(
-        ([name, version]) => `${name}@${typeof version === 'string' ? version : JSON.stringify(version)}`,
-      ),
-      ...INSTALL_SCRIPTS.filter((name) => manifest.scripts?.[name]).map(
-        (name) => `the ${name} script ${JSON.stringify(manifest.scripts[name])}`,
-      ),
-    ];
+    return SECTIONS.flatMap((section) => Object.entries(manifest[section] ?? {})).map(
+      ([name, version]) => `${name}@${typeof version === 'string' ? version : JSON.stringify(version)}`,
+    );
   } catch {
     return undefined;
   }

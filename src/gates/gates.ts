@@ -6,6 +6,7 @@ import { viewOf } from '../engine/ports/view.ts';
 import type { Files } from '../engine/ports/world.ts';
 import { combine, fileChanges } from '../protocol/changeset.ts';
 import type { GateResult } from '../protocol/check.ts';
+import { parentsOf } from '../protocol/paths.ts';
 import { messageOf } from '../protocol/problem.ts';
 import { binaryGate } from './binary.ts';
 import { contentGate, promiseResults } from './content.ts';
@@ -22,18 +23,18 @@ export function createGates(files: Files, settings: GateSettings, extra: Gate[] 
   return {
     async check(input, signal) {
       const staged = combine(input.inputs, input.changeset);
-      const overlay = new Map(staged.entries.map(({ path, next }) => [path, next !== null]));
+      const view = viewOf(files, staged);
+      const present = new Set(
+        [...(await view.list('')), ...input.unbuilt].flatMap((path) => [path, ...parentsOf(path)]),
+      );
+      const removed = new Set(staged.entries.filter(({ next }) => next === null).map(({ path }) => path));
       const scene: Scene = {
         ...input,
         ...settings,
         signal,
-        view: viewOf(files, staged),
+        view,
         base: viewOf(files, input.inputs),
-        exists: (path) =>
-          input.unbuilt.includes(path) ||
-          (overlay.get(path) ??
-            (existsSync(join(project.root, path)) ||
-              [...overlay].some(([file, kept]) => kept && file.startsWith(`${path}/`)))),
+        exists: (path) => present.has(path) || (!removed.has(path) && existsSync(join(project.root, path))),
       };
 
       const results = promiseResults(scene);

@@ -3,6 +3,7 @@ import type { Run } from '../engine/run.ts';
 import { type Changeset, combine, type Entry, NO_CHANGES, seal } from '../protocol/changeset.ts';
 import type { GateResult } from '../protocol/check.ts';
 import { paragraphs } from '../protocol/markup.ts';
+import { MAX, megabytes } from '../protocol/size-limits.ts';
 import { listOf } from '../protocol/words.ts';
 import type { Build } from '../replies/builds.ts';
 import { account, runCommand, shortKey } from './command.ts';
@@ -65,8 +66,12 @@ async function runBuild(
     Promise.all(
       produces.map(async (path) => {
         const read = await project.read(path);
-        const refusal = read.kind === 'refused' ? read.reason : undefined;
-        return { path, refusal, base: read.kind === 'file' ? await blobs.put(read.bytes) : null };
+        const refusal = read.kind === 'refused' ? read.reason : read.kind === 'file' ? read.fixed : undefined;
+        return {
+          path,
+          refusal,
+          base: read.kind === 'file' && !read.borrowed ? await blobs.put(read.bytes) : null,
+        };
       }),
     ),
   );
@@ -86,7 +91,7 @@ async function runBuild(
   if (absent.length === 0) return seal(entries);
   return failure(
     paragraphs(
-      `\`${command}\` exited with 0 but did not write ${listOf(absent)} as a plain file of at most 32 MB.`,
+      `\`${command}\` exited with 0 but did not write ${listOf(absent)} as a plain file of at most ${megabytes(MAX.fileBytes)}.`,
       ran.output,
     ),
   );

@@ -5,6 +5,7 @@ import type { Finding } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { splitLines } from '../protocol/lines.ts';
 import { normalPath } from '../protocol/paths.ts';
+import { Masker } from '../protocol/secrets.ts';
 import type { Claim } from '../replies/verdict.ts';
 import { changesOf, type Work } from './draft.ts';
 
@@ -21,7 +22,10 @@ export async function ground(run: Run, work: Work, claim: Claim, seat: string): 
   const inFile = entry
     ? entry.next && (await run.text(entry.next))
     : written && (await projectText(run, written));
-  const line = lineOf(inFile ?? '', quote, claim.line);
+  // The reviewer saw the file with its credentials masked.
+  const line =
+    lineOf(inFile ?? '', quote, claim.line) ??
+    lineOf(new Masker(run.salt).mask(inFile ?? ''), quote, claim.line);
   if (line) return { ...finding, line, grounded: true };
   // A removed line, or a sentence of an answer, is real but has no line in the new file.
   const elsewhere = entry

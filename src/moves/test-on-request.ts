@@ -6,13 +6,12 @@ import type { Offer } from './offer.ts';
 import { passesGates, runGates } from './verify.ts';
 
 /** What is on offer afterwards. A change that fails them is repaired and reviewed again first. */
-export function testOnRequest(run: Run, offered: Offer): Promise<Offer> {
-  return run.checkpoint('tested', async (scope) => {
-    const options = { askForTests: true };
-    const tested = await runGates(scope, { drafts: offered.drafts, inputs: NO_CHANGES }, options);
-    if (passesGates(tested)) return { ...offered, result: { ...offered.result, gates: tested.gates } };
-    const checked = await assure(scope, tested, options);
-    await putOnStage(scope, checked);
-    return { ...offered, result: resultOf(checked), drafts: checked.drafts };
-  });
+export async function testOnRequest(run: Run, { result, drafts }: Offer): Promise<Offer> {
+  const options = { askForTests: true };
+  const tested = await runGates(run, { drafts, inputs: NO_CHANGES }, options);
+  if (passesGates(tested)) return { drafts, result: { ...result, gates: tested.gates } };
+  const checked = await assure(run, tested, options);
+  await putOnStage(run, checked);
+  const reason = 'It failed the tests, so it was repaired and checked again.';
+  return { drafts: checked.drafts, result: resultOf(checked), reason };
 }

@@ -18,10 +18,10 @@ import pLimit from 'p-limit';
 import type { Files } from '../../engine/ports/world.ts';
 import type { Changeset } from '../../protocol/changeset.ts';
 import { systemCode } from '../../protocol/problem.ts';
+import { MAX } from '../../protocol/size-limits.ts';
 import { unique } from '../../protocol/words.ts';
 
 export const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
-const MAX_PRODUCED_MB = 32;
 /** Tools expect to write these, so each copy starts without them. */
 const CACHES = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 
@@ -32,7 +32,7 @@ export async function plantTree(
   tree: string,
 ): Promise<string[]> {
   const { root } = project;
-  const listed = await project.list();
+  const listed = (await project.list()).filter((path) => !path.startsWith('@from/'));
   const manifests = listed.filter((path) => posix.basename(path) === 'package.json');
   const dependencies = unique([
     ...['package.json', ...manifests].map((path) => posix.join(posix.dirname(path), 'node_modules')),
@@ -49,8 +49,11 @@ export async function plantTree(
 
   // A reflink or a copy. A hard link would write through to the project.
   await pLimit(16).map(copied, (path) =>
-    copyFile(join(root, path), join(tree, path), constants.COPYFILE_FICLONE).catch((error: unknown) => {
+    copyFile(join(root, path), join(tree, path), constants.COPYFILE_FICLONE).catch(async (error: unknown) => {
       if (!['ENOENT', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
+      // It may be borrowed from the folder that the run reads from.
+      const read = await project.read(path);
+      if (read.kind === 'file') await writeFile(join(tree, path), read.bytes);
     }),
   );
   for (const { path, next, from } of written) {
@@ -106,8 +109,7 @@ export async function collectOutputs(
     const file = join(tree, path);
     if (!(await isOwnFile(file))) continue;
     const { mtimeMs, size } = await lstat(file);
-    if (mtimeMs > 0 && size <= MAX_PRODUCED_MB * 2 ** 20)
-      produced.push([path, await blobs.put(await readFile(file))]);
+    if (mtimeMs > 0 && size <= MAX.fileBytes) produced.push([path, await blobs.put(await readFile(file))]);
   }
   return Object.fromEntries(produced);
 }
