@@ -4,6 +4,7 @@ import type { RunStart } from '../protocol/events.ts';
 import type { Authority } from '../protocol/operations.ts';
 import type { Transports } from '../seats/governor.ts';
 import type { Environment } from '../seats/transport.ts';
+import type { Network } from '../skills/web/guard.ts';
 import type { Writer } from '../workspace/writer.ts';
 
 export type { FileWrite, Writer } from '../workspace/writer.ts';
@@ -26,6 +27,7 @@ export interface Host {
   warn?(text: string): void;
   transports?: Partial<Transports>;
   gates?: Gate[];
+  network?: Network;
 }
 
 export const PERSON: readonly Authority[] = ['read', 'run', 'decide', 'configure'];

@@ -164,7 +164,8 @@ export class Runner {
     } finally {
       clearInterval(postman);
     }
-    if (isFinal(execution.state.status)) await execution.surroundings.world.stage.clear().catch(() => {});
+    const { stage, commands } = execution.surroundings.world;
+    if (isFinal(execution.state.status)) await Promise.allSettled([stage.clear(), commands.clear()]);
   }
 
   private async persist(id: string, attempt: () => boolean): Promise<void> {

@@ -2,13 +2,12 @@
 import { join } from 'node:path';
 import type { Surroundings } from '../engine/execution.ts';
 import type { Log } from '../engine/ports/store.ts';
-import { createGates } from '../gates/gates.ts';
 import { fold } from '../protocol/state.ts';
-import { createSkills } from '../skills/catalogue.ts';
 import { openBlobs } from '../store/blobs.ts';
 import { codec } from '../workspace/codec.ts';
 import { openStage } from '../workspace/stage.ts';
 import type { Context } from './context.ts';
+import { evidenceOf } from './evidence.ts';
 import { loadSetup, type Setup } from './setup.ts';
 import { deliveryOf, projectOf } from './workspace.ts';
 
@@ -30,8 +29,7 @@ export function surroundingsOf(context: Context, log: Log, known?: Setup): Surro
       ...files,
       bench: governor.bench(async () => (await setup()).lineup),
       stage: openStage(join(host.stages ?? store.stages, start.run), blobs),
-      skills: createSkills(files),
-      gates: createGates(files, host.gates),
+      ...evidenceOf({ host, files, log, setup, run: start.run, stored: store.folder }),
     },
     deliver: deliveryOf(context, start, log),
     onDelta: (delta) => feed.typed(start.run, delta),

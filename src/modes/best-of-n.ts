@@ -58,7 +58,7 @@ function alone(drafts: Draft[]): Work {
 
 /** Only the winner is built, so that nobody is asked to approve a loser's command. */
 async function enter(run: Run, draft: Draft): Promise<Candidate> {
-  const { gates } = await runGates(run, alone([draft]));
+  const { gates } = await runGates(run, alone([draft]), { build: false });
   return { draft, gates, out: gateFaults(gates)[0]?.text };
 }
 

@@ -7,6 +7,7 @@ import { paragraphs } from '../protocol/markup.ts';
 import { assure, putOnStage, resultOf } from './assure.ts';
 import type { Draft } from './draft.ts';
 import { offer } from './offer.ts';
+import { researchNote } from './research.ts';
 
 export interface Outcome {
   /** None, if the person turned the work down before it was done. */
@@ -27,7 +28,10 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
     await putOnStage(scope, checked);
     const bare = resultOf(checked);
     return {
-      result: { ...bare, answer: paragraphs(outcome.above, bare.answer, outcome.below) },
+      result: {
+        ...bare,
+        answer: paragraphs(outcome.above, bare.answer, outcome.below, await researchNote(scope)),
+      },
       drafts: checked.drafts,
     };
   });

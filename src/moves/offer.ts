@@ -2,6 +2,7 @@
 // drafts alone, each piece in a checkpoint, so that whatever is on offer stays deliverable with no replay.
 import type { Run } from '../engine/run.ts';
 import { fileChanges } from '../protocol/changeset.ts';
+import { unaskedTests } from '../protocol/check.ts';
 import type { Ending, Result } from '../protocol/events.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs } from '../protocol/markup.ts';
@@ -11,6 +12,7 @@ import { count } from '../protocol/words.ts';
 import { cautions } from './cautions.ts';
 import type { Draft } from './draft.ts';
 import { mergeWithProject, sendBack } from './revise.ts';
+import { testOnRequest } from './test-on-request.ts';
 
 export interface Offer {
   result: Result;
@@ -32,6 +34,8 @@ export async function offer(run: Run, first: Offer): Promise<Ending> {
 
     if (verdict === 'answer') {
       standing = await scope.checkpoint('revised', (inner) => sendBack(inner, before, text));
+    } else if (verdict === 'test') {
+      standing = await scope.checkpoint('tested', (inner) => testOnRequest(inner, before));
     } else {
       const problem = await scope.deliver('delivery', changeset);
       if (!problem) return { status: 'delivered' };
@@ -49,7 +53,7 @@ export async function offer(run: Run, first: Offer): Promise<Ending> {
 
 async function cardOf(
   run: Run,
-  { result: { changeset }, drafts, reason, problem }: Offer,
+  { result: { changeset, gates }, drafts, reason, problem }: Offer,
 ): Promise<Omit<Pending, 'id'>> {
   const { to } = run.request;
   return {
@@ -57,6 +61,7 @@ async function cardOf(
     title: `Deliver ${count(fileChanges(changeset).length, 'file')}${to ? ` to ${to}` : ''}`,
     detail: paragraphs(reason, await cautions(run, changeset)) || undefined,
     changeset: changeset.hash,
+    tests: unaskedTests(gates),
     problem,
   };
 }

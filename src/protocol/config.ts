@@ -1,6 +1,8 @@
 // The config file. One file serves every host.
 import * as z from 'zod';
+import { CommandsConfig } from './command.ts';
 import { Duration } from './duration.ts';
+import { WebConfig } from './research.ts';
 import { ModeOptions } from './routes.ts';
 import { SeatConfig, SeatId, SeatOverride } from './seat-config.ts';
 import { Role } from './seats.ts';
@@ -23,6 +25,9 @@ export const Config = z.strictObject({
       fanout: z.int().min(1).default(8),
     })
     .prefault({}),
-  commands: z.strictObject({ allow: z.array(z.string()).default([]) }).prefault({}),
+  commands: CommandsConfig.prefault({}),
+  web: WebConfig,
+  /** The program that loads pages; false for none. By default it is looked for. */
+  browser: z.union([z.string(), z.literal(false)]).optional(),
 });
 export type Config = z.infer<typeof Config>;

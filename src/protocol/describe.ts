@@ -49,9 +49,18 @@ export function describeCheck({ outcome, reviewers }: Check): string {
   }
 }
 
-export function describeFinding({ severity, path, line, claim, grounded, quote, seat }: Finding): string {
+export function describeFinding({
+  severity,
+  path,
+  line,
+  claim,
+  grounded,
+  quote,
+  seat,
+  trial,
+}: Finding): string {
   const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
-  return `${severity}${place}: ${claim} (${seat}${quote && !grounded ? '; its quote was not found' : ''})`;
+  return `${severity}${place}: ${claim} (${seat}${quote && !grounded ? '; its quote was not found' : ''})${trial ? ` ${trial}` : ''}`;
 }
 
 export function describeGates(results: readonly GateResult[]): string {
@@ -72,6 +81,8 @@ export function isProgress(event: RunEvent): boolean {
     'call.started',
     'plan.made',
     'skill.used',
+    'command.started',
+    'command.finished',
     'reply.returned',
     'seat.dropped',
     'review.given',
@@ -100,7 +111,7 @@ export function describeEvent(event: RunEvent): string {
     case 'request.opened':
       return `Asked you: ${event.request.title}`;
     case 'request.decided':
-      return `${{ approve: 'Approved', deny: 'Denied', answer: 'Answered' }[event.decision.verdict]} from ${event.decision.by}`;
+      return `${{ approve: 'Approved', deny: 'Denied', answer: 'Answered', test: 'Asked for the tests' }[event.decision.verdict]} from ${event.decision.by}`;
     case 'delivery.started':
       return `Delivering changeset ${event.changeset.slice(0, 12)}`;
     case 'delivery.finished':
@@ -127,6 +138,10 @@ export function describeEvent(event: RunEvent): string {
       return `Package ${event.package}: ${event.state}`;
     case 'skill.used':
       return `${event.seat} ${event.ok ? 'used' : 'was refused'} ${event.skill} ${oneLine(event.args)}`;
+    case 'command.started':
+      return `Running ${oneLine(event.command)} (sandbox: ${event.sandbox}; allowed by ${event.by === 'config' ? 'your config' : 'you'})`;
+    case 'command.finished':
+      return `${oneLine(event.command)} ${event.ending}`;
     case 'reply.returned':
       return `Sent back to ${event.seat}: ${oneLine(event.reason, 160)}`;
     case 'seat.dropped':

@@ -2,11 +2,13 @@
 import * as z from 'zod';
 import { Changeset, Hash, Receipt } from './changeset.ts';
 import { Check, Finding, GateResult } from './check.ts';
+import { CommandSkill, Sandbox } from './command.ts';
 import { Roles } from './config.ts';
 import { Contest, Take } from './deliberation.ts';
 import { PackageState, Plan } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Decision, Guidance, Limits, Pending, RunRequest } from './request.ts';
+import { Source } from './research.ts';
 import { ChosenRoute } from './routes.ts';
 import { CallUsage, Dropout, Role, SeatFailure, SeatInfo } from './seats.ts';
 
@@ -75,7 +77,28 @@ const NOTES = [
   // A plan that the person edited has no seat.
   event('plan.made', { key, seat: seat.optional(), plan: Plan }),
   event('package.changed', { key, package: z.string(), state: PackageState, seat }),
-  event('skill.used', { key, seat, skill: z.string(), args: z.string(), ok: z.boolean() }),
+  event('skill.used', {
+    key,
+    seat,
+    skill: z.string(),
+    args: z.string(),
+    ok: z.boolean(),
+    source: Source.optional(),
+  }),
+  event('command.started', {
+    key,
+    skill: CommandSkill,
+    command: z.string(),
+    sandbox: Sandbox,
+    by: z.enum(['config', 'person']),
+  }),
+  event('command.finished', {
+    key,
+    command: z.string(),
+    exit: z.number().nullable(),
+    ending: z.string(),
+    output: z.string(),
+  }),
   event('reply.returned', { key, seat, reason: z.string() }),
   event('seat.dropped', { key, ...Dropout.shape }),
   event('gates.ran', { key, ...inPackage, changeset: Hash, results: z.array(GateResult) }),

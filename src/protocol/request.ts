@@ -1,6 +1,7 @@
 // What a person asks of a run, and what a run asks of a person.
 import * as z from 'zod';
 import { Hash } from './changeset.ts';
+import { Card } from './command.ts';
 import { Problem } from './problem.ts';
 import { ModeOptions } from './routes.ts';
 
@@ -35,14 +36,19 @@ export const Pending = z.object({
   /** What the person needs in order to decide, as Markdown. */
   detail: z.string().optional(),
   changeset: Hash.optional(),
+  card: Card.optional(),
+  /** The project's test command, which has not been run on the change that is on offer. */
+  tests: z.string().optional(),
   /** Why an earlier approval did not go through. */
   problem: Problem.optional(),
 });
 export type Pending = z.infer<typeof Pending>;
 
 export const Decision = z.object({
-  /** `answer` replies in words: to a question, or to send a plan or a change back. */
-  verdict: z.enum(['approve', 'deny', 'answer']),
+  /** `answer` replies in words: to a question, or to send a plan or a change back. `test` asks for an offer's tests. */
+  verdict: z.enum(['approve', 'deny', 'answer', 'test']),
+  /** Approves a card's command for every run in this project. */
+  always: z.boolean().optional(),
   text: z.string().optional(),
   /** The host through which the person decided. */
   by: z.string(),

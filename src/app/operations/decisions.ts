@@ -11,6 +11,7 @@ import type { Handlers, Parts } from './handlers.ts';
 export const decisions: Handlers<keyof typeof DECISIONS> = {
   'run.approve': (input, parts) => decide('approve', input, parts),
   'run.deny': (input, parts) => decide('deny', input, parts),
+  'run.test': (input, parts) => decide('test', input, parts),
   'run.answer': (input, parts) => decide('answer', input, parts),
 
   async 'run.undo'({ run }, parts) {
@@ -23,7 +24,7 @@ export const decisions: Handlers<keyof typeof DECISIONS> = {
 
 async function decide(
   verdict: Decision['verdict'],
-  { run, id, changeset, text }: ParsedInputOf<'run.approve'> & { text?: string },
+  { run, id, changeset, text, always }: ParsedInputOf<'run.approve'> & { text?: string },
   { host, history, runner }: Parts,
 ): Promise<RunReport> {
   const notOpen = (message: string): GangError =>
@@ -36,8 +37,15 @@ async function decide(
   }
   if (changeset !== undefined && request.changeset !== changeset)
     throw notOpen('The change on offer is no longer the one that you saw.');
+  if (verdict === 'test' && !request.tests) throw notOpen('No tests are waiting to be run on this request.');
+  if (always && !request.card?.always)
+    throw new GangError('usage', 'Only a test or build command can be allowed always.', 'Approve it once.');
 
-  await runner.instruct(run, { kind: 'decide', id: request.id, decision: { verdict, text, by: host.name } });
+  await runner.instruct(run, {
+    kind: 'decide',
+    id: request.id,
+    decision: { verdict, text, always, by: host.name },
+  });
   const stands = history
     .events(run)
     .some(

@@ -3,6 +3,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { GangError, toProblem } from '../../protocol/problem.ts';
+import { addEvidenceCommands } from './commands/evidence.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addSeatCommands } from './commands/seats.ts';
 import { addStartCommands } from './commands/start.ts';
@@ -35,6 +36,7 @@ async function main(args: string[]): Promise<void> {
   addStartCommands(program, session);
   addRunCommands(program, session);
   addSteeringCommands(program, session);
+  addEvidenceCommands(program, session);
   addSeatCommands(program, session);
 
   try {

@@ -11,6 +11,7 @@ import type { Problem } from '../../protocol/problem.ts';
 import type { RunReport, RunSummary } from '../../protocol/report.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { listOf, oneLine } from '../../protocol/words.ts';
+import { furtherChoices, showCard, showGateNotices } from './evidence.ts';
 import { inert, paint, table } from './style.ts';
 
 export function showProblem({ message, hint }: Problem): string {
@@ -25,12 +26,14 @@ export function showReport(report: RunReport): string {
   return paragraphs(answer, inert(files.join('\n')), showEvidence(report), showStanding(report));
 }
 
-function showEvidence({ demonstration, authors, gates, check, degraded }: RunReport): string {
+function showEvidence(report: RunReport): string {
+  const { demonstration, authors, gates, check, degraded } = report;
   const warn = (text: string): string => paint('yellow', inert(text));
   return [
     ...(demonstration ? [warn(DEMONSTRATION)] : []),
     ...(authors.length > 0 ? [`Written by ${listOf(authors)}`] : []),
     ...(gates.length > 0 ? [describeGates(gates)] : []),
+    ...showGateNotices(report),
     ...(check ? [paint(check.outcome === 'passed' ? 'green' : 'yellow', describeCheck(check))] : []),
     ...(check?.findings.map((finding) => inert(`  ${describeFinding(finding)}`)) ?? []),
     ...(check?.caveats.map((caveat) => warn(`  ${caveat}`)) ?? []),
@@ -38,14 +41,17 @@ function showEvidence({ demonstration, authors, gates, check, degraded }: RunRep
   ].join('\n');
 }
 
-export function showStanding({ run, status, usage, error, pending, resumable }: RunReport): string {
+export function showStanding(report: RunReport): string {
+  const { run, status, usage, error, pending, resumable } = report;
   return [
     `${paint('bold', STATUS_LABELS[status])}  ${paint('dim', `run ${run}, ${describeUsage(usage)}`)}`,
     ...(error && status !== 'cancelled' ? [showProblem(error)] : []),
     ...(pending
       ? [
           inert(`${pending.title}?`),
+          ...(pending.card ? [showCard(pending.card)] : []),
           `  gang8 ${pending.changeset ? 'diff' : 'show'} ${run}\n  gang8 approve ${run}\n  gang8 deny ${run}`,
+          ...furtherChoices(report),
         ]
       : []),
     ...(resumable ? [`  gang8 resume ${run}`] : []),

@@ -13,11 +13,19 @@ export const DECISIONS = {
   'run.approve': {
     summary: 'Approve an open request. The run goes on in the background.',
     authority: 'decide',
-    input: decision,
+    input: decision.extend({
+      always: z.boolean().optional().describe('Allow the command in this project from now on'),
+    }),
     output: RunReport,
   },
   'run.deny': {
     summary: 'Deny an open request. A denied change can never be delivered.',
+    authority: 'decide',
+    input: decision,
+    output: RunReport,
+  },
+  'run.test': {
+    summary: "Ask for the project's tests on the change that is on offer. It raises their card.",
     authority: 'decide',
     input: decision,
     output: RunReport,

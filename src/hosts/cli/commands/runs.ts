@@ -43,11 +43,13 @@ export function addRunCommands(program: Command, session: Session): void {
     ['approve', 'approve what a run waits for, and carry it on'],
     ['deny', 'deny what a run waits for; a denied change is final'],
   ] as const) {
-    about(verdict, description)
+    const command = about(verdict, description);
+    if (verdict === 'approve') command.option('--always', 'allow this command in this project from now on');
+    command
       .argument('[id]', 'the open request; by default the oldest')
-      .action(async (run: string, id?: string) => {
+      .action(async (run: string, id: string | undefined, { always }: { always?: boolean }) => {
         const { pending } = await session.call('run.show', { run });
-        await follow(session, await session.call(`run.${verdict}`, { run, id }), {
+        await follow(session, await session.call(`run.${verdict}`, { run, id, always }), {
           brief: pending?.changeset !== undefined,
         });
       });
