@@ -1,5 +1,5 @@
 // Bundles the extension, the webview and the CLI into dist/.
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { wrongWayImports } from './lib/imports.mjs';
@@ -50,4 +50,25 @@ await Promise.all([
   }),
 ]).catch(() => process.exit(1));
 copyFileSync(join(ROOT, 'node_modules/sql.js/dist/sql-wasm.wasm'), join(dist, 'sql-wasm.wasm'));
+writeFileSync(join(dist, 'config.schema.json'), await configSchema());
 chmodSync(join(dist, 'cli.js'), 0o755);
+
+/**
+ * The config file's JSON Schema, made from the schema that validates it.
+ * @returns {Promise<string>}
+ */
+async function configSchema() {
+  const contents = `import { toJSONSchema } from 'zod'; import { Config } from './src/protocol/config.ts';
+    export default toJSONSchema(Config, { io: 'input', target: 'draft-7', unrepresentable: 'any' });`;
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: ROOT },
+    bundle: true,
+    write: false,
+    format: 'esm',
+    platform: 'node',
+  });
+  const { default: schema } = await import(
+    `data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString('base64')}`
+  );
+  return JSON.stringify({ title: 'Gang of 8 configuration', ...schema });
+}

@@ -4,7 +4,7 @@ import { CLI, ensureBuilt, ensureSample } from './lib/project.mjs';
 import { fail, nodeBeside, onPath, ROOT, run, setUp, TOOLS } from './lib/shell.mjs';
 
 const TRY =
-  'Try "@gang /goal add a rate limiter with tests" in chat. With no model set up, run "Gang of 8: Use the Offline Demonstration" first.';
+  'Try "@gang /goal add a rate limiter with tests" in chat. With no model set up, run "Gang of 8: Run the Offline Demonstration".';
 
 /** @type {(code: string, sample: string) => number} */
 function inDesktop(code, sample) {

@@ -1,4 +1,5 @@
 // The coordinator for one project. Every host reaches it through one table of operations and one subscription.
+
 import {
   type InputOf,
   OPERATIONS,
@@ -13,6 +14,7 @@ import type { Host } from './host.ts';
 import { control } from './operations/control.ts';
 import { decisions } from './operations/decisions.ts';
 import type { Handlers } from './operations/handlers.ts';
+import { history } from './operations/history.ts';
 import { reading } from './operations/reading.ts';
 import { seats } from './operations/seats.ts';
 import { Runner } from './runner.ts';
@@ -22,12 +24,13 @@ export interface App {
   /** Rejects with a `GangError` for anything that the caller can put right. */
   call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>>;
   subscribe(run: string, after: number, listener: Listener): Unsubscribe;
-  onChange(listener: (run: string) => void): Unsubscribe;
+  /** Hears of any change to the project's runs, by any process. */
+  onChange(listener: () => void): Unsubscribe;
   /** Pauses the runs that this process is working on. */
   close(): Promise<void>;
 }
 
-const HANDLERS: Handlers = { ...control, ...decisions, ...reading, ...seats };
+const HANDLERS: Handlers = { ...control, ...decisions, ...reading, ...history, ...seats };
 
 export function createApp(host: Host): App {
   const context = createContext(host);

@@ -1,5 +1,7 @@
 // The one subscription: a run's events after a sequence number, whichever process writes them.
+
 import { EventEmitter } from 'node:events';
+import { unwatchFile, utimesSync, watchFile } from 'node:fs';
 import type { Delta, RunEvent } from '../protocol/events.ts';
 import type { ProjectStore } from '../store/layout.ts';
 import { LogReader } from '../store/log.ts';
@@ -41,25 +43,36 @@ export class Feed {
       clearImmediate(scheduled);
       scheduled = setImmediate(look);
     };
-    const stopHearing = this.onChange((id) => id === run && soon());
+    const onAppended = (id: string): unknown => id === run && soon();
+    this.emitter.on('appended', onAppended);
     this.emitter.on('delta', onDelta);
     soon();
     return () => {
       clearInterval(timer);
       clearImmediate(scheduled);
-      stopHearing();
+      this.emitter.off('appended', onAppended);
       this.emitter.off('delta', onDelta);
       look();
     };
   }
 
-  /** Hears of every run that this process writes to. */
-  onChange(listener: (run: string) => void): Unsubscribe {
-    this.emitter.on('appended', listener);
-    return () => this.emitter.off('appended', listener);
+  /** Other processes are heard through the date of the folder of runs, which every writer touches. */
+  onChange(listener: () => void): Unsubscribe {
+    const changed = (): void => listener();
+    this.emitter.on('appended', changed);
+    watchFile(this.store.runs, { interval: 2 * POLL_MS, persistent: false }, changed);
+    return () => {
+      this.emitter.off('appended', changed);
+      unwatchFile(this.store.runs, changed);
+    };
   }
 
   appended(run: string): void {
+    try {
+      utimesSync(this.store.runs, new Date(), new Date());
+    } catch {
+      // Other windows then learn of it with the next change.
+    }
     this.emitter.emit('appended', run);
   }
 

@@ -8,7 +8,7 @@ import { goal } from '../modes/goal.ts';
 import type { Mode, Outcome } from '../moves/finish.ts';
 import { panelSize } from '../policy/roles.ts';
 import { GangError } from '../protocol/problem.ts';
-import { type ModeName, ROUTES } from '../protocol/routes.ts';
+import { expectedCalls, type ModeName } from '../protocol/routes.ts';
 import { listOf } from '../protocol/words.ts';
 
 const MODES: Record<ModeName, (run: Run, brief?: string) => Promise<Outcome>> = {
@@ -27,7 +27,7 @@ export function modeNamed(name: string): Mode {
 }
 
 function follow(run: Run, { mode, reason, brief }: Choice): Promise<Outcome> {
-  const calls = ROUTES[mode].calls(run.roster.length, panelSize(run), run.request.options);
+  const calls = expectedCalls(mode, run.roster.length, panelSize(run), run.request.options);
   run.note('route', { type: 'route.chosen', route: { mode, calls, reason } });
   return MODES[mode](run, brief);
 }

@@ -1,4 +1,5 @@
 // Owns runs while they work, and gets a person's word to a run whoever owns it.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Execution } from '../engine/execution.ts';
 import { createRun } from '../engine/steps.ts';
@@ -9,6 +10,7 @@ import type { Instruction } from '../protocol/request.ts';
 import { MAX } from '../protocol/size-limits.ts';
 import { fold, isFinal, type RunState } from '../protocol/state.ts';
 import { count } from '../protocol/words.ts';
+import { openBlobs } from '../store/blobs.ts';
 import { collect, post } from '../store/inbox.ts';
 import { LogWriter } from '../store/log.ts';
 import { type Claim, claim, ownerOf } from '../store/ownership.ts';
@@ -33,7 +35,12 @@ export class Runner {
 
   constructor(private readonly context: Context) {}
 
-  start(start: Omit<RunStart, 'run'>, setup: Setup): string {
+  /** `contents` are the blobs that the request names. */
+  async start(
+    start: Omit<RunStart, 'run'>,
+    setup: Setup,
+    contents: (string | Uint8Array)[],
+  ): Promise<string> {
     const { length } = start.request.prompt;
     if (length > MAX.requestChars) {
       const message = `The request has ${count(length, 'character')}; the limit is ${count(MAX.requestChars, 'character')}.`;
@@ -43,7 +50,8 @@ export class Runner {
         'Put the long part in a file of the project, and name that file.',
       );
     }
-    const { id } = this.context.store.create();
+    const { id, blobs } = this.context.store.create();
+    for (const content of contents) await openBlobs(blobs).put(content);
     this.takeUp(id, { setup, events: () => [{ type: 'run.started', run: id, ...start }] });
     return id;
   }

@@ -70,3 +70,8 @@ export function deliveryOf(context: Context, start: RunStart, log: Log) {
     ).catch(toProblem);
   };
 }
+
+/** A folder as seats may see it, before there is a run. Reading stores nothing, so it needs no blobs. */
+export function folderOf({ host, home }: Context, root: string): Project {
+  return openProject({ root, blobs: openBlobs(home), writer: host.writer ?? diskWriter }, home);
+}

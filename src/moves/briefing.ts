@@ -1,6 +1,8 @@
 // What every seat is told about the project, gathered once per run.
+
 import type { Run } from '../engine/run.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
+import { showAttachments } from './attached.ts';
 import { projectMap } from './project-map.ts';
 
 export interface Briefing {
@@ -12,7 +14,12 @@ export interface Briefing {
 
 const MAX_RULES_CHARS = 32_000;
 
-export function briefing(run: Run): Promise<Briefing> {
+export async function briefing(run: Run): Promise<Briefing> {
+  const [project, attached] = await Promise.all([survey(run), showAttachments(run)]);
+  return { ...project, rules: paragraphs(project.rules, attached) };
+}
+
+function survey(run: Run): Promise<Briefing> {
   return run.root.step('briefing', null, async ({ project, codec, skills }) => {
     const [files, agents] = await Promise.all([project.list(), project.read('AGENTS.md')]);
     const rules = agents.kind === 'file' ? codec.decode(agents.bytes) : null;

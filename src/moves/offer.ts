@@ -1,5 +1,6 @@
 // Puts checked work before a person, and delivers what they approve. Work after the mode has ended is done on the
 // drafts alone, each piece in a checkpoint, so that whatever is on offer stays deliverable with no replay.
+
 import type { Run } from '../engine/run.ts';
 import { fileChanges } from '../protocol/changeset.ts';
 import { unaskedTests } from '../protocol/check.ts';
@@ -9,6 +10,7 @@ import { paragraphs } from '../protocol/markup.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { Pending } from '../protocol/request.ts';
 import { count } from '../protocol/words.ts';
+import { amend } from './amend.ts';
 import { cautions } from './cautions.ts';
 import type { Draft } from './draft.ts';
 import { mergeWithProject, sendBack } from './revise.ts';
@@ -29,10 +31,12 @@ export async function offer(run: Run, first: Offer): Promise<Ending> {
     const scope = run.scope(`offer:${round}`);
     const before = standing;
     const { changeset } = before.result;
-    const { verdict, text = '' } = await scope.wait('approval', await cardOf(scope, before));
+    const { verdict, text = '', amendment } = await scope.wait('approval', await cardOf(scope, before));
     if (verdict === 'deny') return { status: 'denied' };
 
-    if (verdict === 'answer') {
+    if (amendment) {
+      standing = await scope.checkpoint('amended', (inner) => amend(inner, before, amendment));
+    } else if (verdict === 'answer') {
       standing = await scope.checkpoint('revised', (inner) => sendBack(inner, before, text));
     } else if (verdict === 'test') {
       standing = await scope.checkpoint('tested', (inner) => testOnRequest(inner, before));

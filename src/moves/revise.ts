@@ -123,7 +123,7 @@ function rebase(run: Run, { result: { changeset } }: Offer): Promise<Rebased> {
 }
 
 /** The drafts with their entries replaced by these. One that is not among them is dropped. */
-function withEntries(drafts: Draft[], entries: Rebased['entries']): Work {
+export function withEntries(drafts: Draft[], entries: Rebased['entries']): Work {
   const byPath = new Map(entries.map((entry) => [entry.path, entry]));
   const moved = (draft: Draft): Draft => ({
     ...draft,

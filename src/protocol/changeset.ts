@@ -1,8 +1,10 @@
 // The exact files on offer. Gates, reviews and approvals name a changeset by its hash.
+
 import * as z from 'zod';
 import { fingerprint } from './hash.ts';
+import { Hash } from './hash-schema.ts';
 
-export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
+export { Hash };
 
 export const Entry = z.object({
   path: z.string(),

@@ -1,6 +1,6 @@
 // What was learnt about a piece of work: by code (gates) and by other seats (reviews).
 import * as z from 'zod';
-import { Hash } from './changeset.ts';
+import { Hash } from './hash-schema.ts';
 
 export const GateResult = z.object({
   gate: z.string(),

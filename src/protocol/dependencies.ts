@@ -18,3 +18,19 @@ export function ancestorsOf(item: Package, packages: readonly Package[]): Packag
   for (const ancestor of found) for (const input of inputsOf(ancestor, packages)) found.add(input);
   return packages.filter((other) => found.has(other));
 }
+
+/** The chain of waiting that takes longest, first package first. Nothing else decides when a goal ends. */
+export function criticalPath(packages: readonly Package[], timeOf: (id: string) => number): string[] {
+  const chains = new Map<Package, { ids: string[]; time: number }>();
+  const longest = (items: readonly Package[]): { ids: string[]; time: number } =>
+    items.map(chainTo).reduce((best, chain) => (chain.time > best.time ? chain : best), { ids: [], time: 0 });
+  const chainTo = (item: Package): { ids: string[]; time: number } => {
+    const known = chains.get(item);
+    if (known) return known;
+    const before = longest(inputsOf(item, packages));
+    const chain = { ids: [...before.ids, item.id], time: before.time + Math.max(1, timeOf(item.id)) };
+    chains.set(item, chain);
+    return chain;
+  };
+  return longest(packages).ids;
+}

@@ -1,6 +1,9 @@
 // Runs and events in words, so that the terminal, the chat and the panel tell one story.
+
 import type { Check, Finding, GateResult } from './check.ts';
 import type { RunEvent, Status } from './events.ts';
+import type { RunReport } from './report.ts';
+import type { Decision } from './request.ts';
 import type { Role } from './seats.ts';
 import { count, duration, listOf, oneLine } from './words.ts';
 
@@ -30,6 +33,14 @@ const ACTIVITIES: Record<Role, string> = {
   panelist: 'giving its take',
   specialist: 'advising',
   synthesizer: 'composing the answer',
+};
+
+const DECIDED: Record<Decision['verdict'], string> = {
+  approve: 'Approved',
+  deny: 'Denied',
+  answer: 'Answered',
+  test: 'Asked for the tests',
+  amend: 'Changed by hand',
 };
 
 export function describeActivity(call: { seat: string; role: Role; package?: string }): string {
@@ -111,7 +122,7 @@ export function describeEvent(event: RunEvent): string {
     case 'request.opened':
       return `Asked you: ${event.request.title}`;
     case 'request.decided':
-      return `${{ approve: 'Approved', deny: 'Denied', answer: 'Answered', test: 'Asked for the tests' }[event.decision.verdict]} from ${event.decision.by}`;
+      return `${DECIDED[event.decision.verdict]} from ${event.decision.by}`;
     case 'delivery.started':
       return `Delivering changeset ${event.changeset.slice(0, 12)}`;
     case 'delivery.finished':
@@ -155,4 +166,15 @@ export function describeEvent(event: RunEvent): string {
     case 'result.ready':
       return describeCheck(event.result.check);
   }
+}
+
+/** What a person must not miss about a result, in a word or two each. */
+export function describeWarnings({ check, gates, demonstration }: RunReport): string[] {
+  const untested = gates.some(({ unasked, denied }) => unasked || denied);
+  const warnings = [
+    check?.outcome !== 'passed' && check?.outcome.toUpperCase(),
+    untested && 'TESTS NOT RUN',
+    demonstration && 'Demonstration',
+  ];
+  return warnings.filter((word) => typeof word === 'string');
 }

@@ -1,13 +1,15 @@
 // Everything that a host can ask of the coordinator: names, schemas and the authority each needs.
+
 import type * as z from 'zod';
 import { CONTROL } from './operations/control.ts';
 import { DECISIONS } from './operations/decisions.ts';
+import { HISTORY } from './operations/history.ts';
 import { READING } from './operations/reading.ts';
 import { SEATS } from './operations/seats.ts';
 
 export type { Authority } from './operations/operation.ts';
 
-export const OPERATIONS = { ...CONTROL, ...DECISIONS, ...READING, ...SEATS };
+export const OPERATIONS = { ...CONTROL, ...DECISIONS, ...READING, ...HISTORY, ...SEATS };
 
 export type OperationName = keyof typeof OPERATIONS;
 export type InputOf<Name extends OperationName> = z.input<(typeof OPERATIONS)[Name]['input']>;

@@ -1,12 +1,48 @@
 // Messages between the editor and the run panel.
 import type { RunEvent } from './events.ts';
 import type { RunReport } from './report.ts';
+import type { Guidance } from './request.ts';
+import type { SeatStatus } from './seats.ts';
+import type { Spending } from './spending.ts';
 
-export type ToPanel =
-  { kind: 'update'; report: RunReport; events: RunEvent[] } | { kind: 'blob'; hash: string; text: string };
+/** What a button passes to a command: the run, and what the person saw or typed beside it. */
+export interface Target {
+  run: string;
+  id?: string;
+  changeset?: string;
+  text?: string;
+  always?: boolean;
+  /** The button stood beside the command's card, so the card need not be shown again. */
+  informed?: boolean;
+  guidance?: Guidance;
+}
 
-export const PANEL_ACTIONS = ['review', 'approve', 'deny', 'pause', 'resume', 'cancel'] as const;
+/** The only commands that the panel may run. */
+export const PANEL_ACTIONS = [
+  'review',
+  'approve',
+  'deny',
+  'answer',
+  'runTests',
+  'editPlan',
+  'pause',
+  'resume',
+  'cancel',
+  'undo',
+] as const;
 export type PanelAction = (typeof PANEL_ACTIONS)[number];
 
+export type ToPanel =
+  | { kind: 'update'; report: RunReport; events: RunEvent[] }
+  | { kind: 'blob'; hash: string; text: string | null; base64: string }
+  | { kind: 'spending'; spending: Spending[]; seats: SeatStatus[] };
+
 export type FromPanel =
-  { kind: 'ready' } | { kind: 'blob'; hash: string } | { kind: 'act'; action: PanelAction; id?: string };
+  | { kind: 'ready' }
+  | { kind: 'blob'; hash: string }
+  | { kind: 'spending' }
+  | { kind: 'act'; action: PanelAction; target: Omit<Target, 'run'> };
+
+export interface PanelState {
+  run: string;
+}

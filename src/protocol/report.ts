@@ -8,7 +8,7 @@ import { Package, PackageState } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Pending } from './request.ts';
 import { ChosenRoute } from './routes.ts';
-import { Dropout } from './seats.ts';
+import { Dropout, Role } from './seats.ts';
 import { isResumable, type RunState } from './state.ts';
 import { Usage } from './usage.ts';
 import { oneLine } from './words.ts';
@@ -28,6 +28,12 @@ export const RunSummary = z.object({
   check: Check.nullable(),
   pending: Pending.nullable(),
   usage: Usage,
+  spending: z.array(Usage.extend({ day: z.string(), seat: z.string() })),
+  /** The calls under way. */
+  active: z.array(
+    z.object({ key: z.string(), seat: z.string(), role: Role, package: z.string().optional() }),
+  ),
+  continues: z.string().nullable(),
   degraded: z.array(Dropout),
   error: Problem.nullable(),
 });
@@ -65,6 +71,9 @@ export function toSummary(state: RunState): RunSummary {
     check: state.result?.check ?? null,
     pending: state.pending[0] ?? null,
     usage: state.usage,
+    spending: state.spending,
+    active: state.active,
+    continues: start.request.continues ?? null,
     degraded: state.degraded,
     error: state.error,
   };
@@ -97,7 +106,7 @@ export function asOrphaned<Run extends RunSummary>(run: Run): Run {
     message: 'The process that ran this ended before the run did.',
     hint: 'Resume the run; finished calls are not made again.',
   };
-  return { ...run, status: 'paused', resumable: true, error };
+  return { ...run, status: 'paused', resumable: true, active: [], error };
 }
 
 const EXIT_CODES: Partial<Record<Problem['code'], number>> = {

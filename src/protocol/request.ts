@@ -1,5 +1,7 @@
 // What a person asks of a run, and what a run asks of a person.
+
 import * as z from 'zod';
+import { Attachment } from './attachments.ts';
 import { Hash } from './changeset.ts';
 import { Card } from './command.ts';
 import { Problem } from './problem.ts';
@@ -9,6 +11,9 @@ export const RunRequest = z.object({
   mode: z.string(),
   prompt: z.string(),
   options: ModeOptions,
+  attachments: z.array(Attachment).optional(),
+  /** The run that this follows on from. */
+  continues: z.string().optional(),
   /** The folders to read from and to save to, where they are not the project's. */
   from: z.string().optional(),
   to: z.string().optional(),
@@ -44,12 +49,20 @@ export const Pending = z.object({
 });
 export type Pending = z.infer<typeof Pending>;
 
+/** A person's own changes to work on offer. */
+export const Amendment = z.object({
+  edit: z.array(z.object({ path: z.string(), text: z.string() })).default([]),
+  omit: z.array(z.string()).default([]),
+});
+export type Amendment = z.infer<typeof Amendment>;
+
 export const Decision = z.object({
   /** `answer` replies in words: to a question, or to send a plan or a change back. `test` asks for an offer's tests. */
-  verdict: z.enum(['approve', 'deny', 'answer', 'test']),
+  verdict: z.enum(['approve', 'deny', 'answer', 'test', 'amend']),
   /** Approves a card's command for every run in this project. */
   always: z.boolean().optional(),
   text: z.string().optional(),
+  amendment: Amendment.optional(),
   /** The host through which the person decided. */
   by: z.string(),
 });

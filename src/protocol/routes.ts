@@ -21,42 +21,53 @@ export interface Route {
   purpose: string;
   /** It costs a multiple of the usual, so it is never chosen for a person who has not opted in. */
   advanced?: boolean;
-  /** The calls that it takes with nothing to read or repair, given how many seats there are and how many sit on a panel. */
-  calls(seats: number, panel: number, options: ModeOptions): string;
+  /** With nothing to read or repair, given how many seats there are and how many sit on a panel. */
+  cost(seats: number, panel: number, options: ModeOptions): Cost;
+}
+
+/** `wording` is given where the number of calls is not exact. */
+interface Cost {
+  calls: number;
+  wording?: string;
 }
 
 export const MAX_JUDGES = 3;
 
-const checks = (seats: number): number => (seats > 1 ? 1 : 0);
+/** The calls for one piece of work: its author's, and a reviewer's where there is one. */
+const checked = (seats: number): number => Math.min(seats, 2);
+const atMost = (calls: number): Cost => ({ calls, wording: `at most ${calls}` });
 
 export const ROUTES = {
   focused: {
     purpose: 'One lead answers or makes the change',
-    calls: (seats) => String(1 + checks(seats)),
+    cost: (seats) => ({ calls: checked(seats) }),
   },
   goal: {
     purpose: 'An architect splits a larger change into packages, built in parallel',
-    calls: (seats) => `${1 + checks(seats)} plus ${1 + checks(seats)} per package`,
+    cost: (seats) => ({
+      calls: 4 * checked(seats),
+      wording: `${checked(seats)} plus ${checked(seats)} per package`,
+    }),
   },
   council: {
     purpose: 'Every seat answers alone, then a chair draws the answers together',
     advanced: true,
-    calls(seats, panel, options) {
+    cost(seats, panel, { rounds = 1, peerReview }) {
       const members = Math.min(seats, panel);
-      if (members < 2) return String(1 + checks(seats));
-      const most = members * (options.rounds ?? 1) + (options.peerReview ? MAX_JUDGES : 0) + 2;
-      return most > members + 2 ? `at most ${most}` : String(most);
+      if (members < 2) return { calls: checked(seats) };
+      return rounds > 1 || peerReview
+        ? atMost(members * rounds + (peerReview ? MAX_JUDGES : 0) + 2)
+        : { calls: members + 2 };
     },
   },
   'best-of-n': {
     purpose: 'Several seats each do the whole job, and blind judges pick the best',
     advanced: true,
-    calls: (seats, panel) =>
-      `at most ${Math.max(2, panel) + (Math.min(seats, MAX_JUDGES) + 1) * checks(seats)}`,
+    cost: (seats, panel) => atMost(Math.max(2, panel) + (seats > 1 ? Math.min(seats, MAX_JUDGES) + 1 : 0)),
   },
   auto: {
     purpose: 'A model reads the request and picks the smallest mode that fits',
-    calls: () => '1, then those of the mode it picks',
+    cost: (seats) => ({ calls: 1 + checked(seats), wording: '1, then those of the mode it picks' }),
   },
 } satisfies Record<string, Route>;
 
@@ -64,3 +75,14 @@ export type ModeName = keyof typeof ROUTES;
 
 export const ChosenRoute = z.object({ mode: z.string(), calls: z.string(), reason: z.string().optional() });
 export type ChosenRoute = z.infer<typeof ChosenRoute>;
+
+export function expectedCalls(mode: ModeName, seats: number, panel: number, options: ModeOptions): string {
+  const { calls, wording }: Cost = ROUTES[mode].cost(seats, panel, options);
+  return wording ?? String(calls);
+}
+
+/** For a picker: what a mode typically costs beside a focused run. */
+export function costMultiple(mode: ModeName, seats: number): string {
+  const multiple = Number((ROUTES[mode].cost(seats, seats, {}).calls / checked(seats)).toFixed(1));
+  return `${multiple}× · calls: ${expectedCalls(mode, seats, seats, {})}`;
+}

@@ -1,4 +1,5 @@
 // Run state, as a pure fold of events. Every host and the webview share this reducer.
+
 import type { Contest, Take } from './deliberation.ts';
 import type { EventOf, Result, RunEvent, RunStart, Status } from './events.ts';
 import type { Package, PackageState } from './plan.ts';
@@ -6,6 +7,7 @@ import type { Problem } from './problem.ts';
 import type { Limits, Pending } from './request.ts';
 import type { ChosenRoute } from './routes.ts';
 import type { Dropout, Role } from './seats.ts';
+import { type Spending, withSpending } from './spending.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
 
 export interface ActiveCall {
@@ -25,6 +27,7 @@ export interface RunState {
   updated: string;
   workedMs: number;
   usage: Usage;
+  spending: Spending[];
   active: ActiveCall[];
   packages: (Package & { state: PackageState })[];
   route: ChosenRoute | null;
@@ -55,6 +58,7 @@ function begin({ v, seq, at, epoch, prev, hash, type, ...start }: EventOf<'run.s
     updated: at,
     workedMs: 0,
     usage: NO_USAGE,
+    spending: [],
     active: [],
     packages: [],
     route: null,
@@ -99,6 +103,7 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
       return {
         active: state.active.filter((call) => call.key !== event.key),
         usage: addUsage(state.usage, event.usage),
+        spending: withSpending(state.spending, event),
       };
     case 'request.opened':
       return { pending: [...state.pending, event.request] };

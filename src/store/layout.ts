@@ -46,6 +46,10 @@ export class ProjectStore {
     return join(this.home, 'deliveries', `${basename(this.folder)}.json`);
   }
 
+  get runs(): string {
+    return join(this.folder, 'runs');
+  }
+
   get stages(): string {
     return join(this.folder, 'stage');
   }

@@ -100,6 +100,9 @@ function summarise(run: string, log: string, modified: Date): RunSummary | undef
       check: null,
       pending: null,
       usage: NO_USAGE,
+      spending: [],
+      active: [],
+      continues: null,
       degraded: [],
     };
     return {

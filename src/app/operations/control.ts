@@ -1,29 +1,51 @@
 // Starting, stopping and resuming runs.
+
 import { STATUS_LABELS } from '../../protocol/describe.ts';
+import { sha256 } from '../../protocol/hash.ts';
 import type { CONTROL } from '../../protocol/operations/control.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Limits } from '../../protocol/request.ts';
 import type { ModeOptions } from '../../protocol/routes.ts';
 import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
 import { listOf } from '../../protocol/words.ts';
+import { readAttachments } from '../attachments.ts';
 import { modeNamed } from '../modes.ts';
 import { chooseRoster, loadSetup } from '../setup.ts';
+import { recap, threadOf } from '../thread.ts';
 import { resolveFolders } from '../workspace.ts';
 import type { Handlers } from './handlers.ts';
 
 export const control: Handlers<keyof typeof CONTROL> = {
-  async 'run.start'({ prompt, mode, seats, roles, options, limits, from, to }, parts) {
+  async 'run.start'(input, parts) {
+    const { prompt, mode, seats, roles, options, limits, from, to } = input;
     const { host, governor, runner, history } = parts;
     if (prompt.trim() === '')
       throw new GangError('usage', 'The request is empty.', 'Say what you want answered or built.');
     modeNamed(mode);
     const folders = resolveFolders(parts, { from, to });
-    const setup = await loadSetup(host);
+    const continues = input.continues && (await history.resolve(input.continues));
+    const handed = [
+      ...(continues ? [recap(threadOf(parts, continues))] : []),
+      ...(await readAttachments(parts, input.attach)),
+    ];
+    const attachments = handed.map(({ label, content, mediaType }) => ({
+      label,
+      blob: sha256(content),
+      mediaType,
+    }));
+    const setup = await loadSetup({ ...host, backend: input.backend ?? host.backend });
     const team = await chooseRoster(setup, governor, seats);
     requireKnown([...Object.values(roles), ...(options.authors ?? [])], team.roster, 'seat');
-    const id = runner.start(
+    const id = await runner.start(
       {
-        request: { mode, prompt, options: overridden<ModeOptions>(setup.config.modes, options), ...folders },
+        request: {
+          mode,
+          prompt,
+          options: overridden<ModeOptions>(setup.config.modes, options),
+          attachments,
+          continues,
+          ...folders,
+        },
         ...team,
         roles: overridden(setup.config.roles, roles),
         limits: overridden(setup.config.limits, limits),
@@ -32,6 +54,7 @@ export const control: Handlers<keyof typeof CONTROL> = {
         origin: host.name,
       },
       setup,
+      handed.map(({ content }) => content),
     );
     return history.report(id);
   },

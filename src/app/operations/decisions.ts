@@ -14,6 +14,19 @@ export const decisions: Handlers<keyof typeof DECISIONS> = {
   'run.test': (input, parts) => decide('test', input, parts),
   'run.answer': (input, parts) => decide('answer', input, parts),
 
+  async 'run.amend'({ edit, omit, ...request }, parts) {
+    if (edit.length + omit.length === 0)
+      throw new GangError('usage', 'No file was named.', 'Name one to edit or to leave out.');
+    const { changeset } = parts.history.report(request.run);
+    if (!changeset)
+      throw new GangError(
+        'not_open',
+        'This run offers no change.',
+        `See where it stands with \`gang8 show ${request.run}\`.`,
+      );
+    return decide('amend', { changeset, ...request, amendment: { edit, omit } }, parts);
+  },
+
   async 'run.undo'({ run }, parts) {
     // Looked at first, so that a run of a newer version, or one at work, is not touched.
     requireDelivered(parts.history.state(run));
@@ -24,7 +37,7 @@ export const decisions: Handlers<keyof typeof DECISIONS> = {
 
 async function decide(
   verdict: Decision['verdict'],
-  { run, id, changeset, text, always }: ParsedInputOf<'run.approve'> & { text?: string },
+  { run, id, changeset, ...words }: ParsedInputOf<'run.approve'> & Omit<Decision, 'verdict' | 'by'>,
   { host, history, runner }: Parts,
 ): Promise<RunReport> {
   const notOpen = (message: string): GangError =>
@@ -38,13 +51,13 @@ async function decide(
   if (changeset !== undefined && request.changeset !== changeset)
     throw notOpen('The change on offer is no longer the one that you saw.');
   if (verdict === 'test' && !request.tests) throw notOpen('No tests are waiting to be run on this request.');
-  if (always && !request.card?.always)
+  if (words.always && !request.card?.always)
     throw new GangError('usage', 'Only a test or build command can be allowed always.', 'Approve it once.');
 
   await runner.instruct(run, {
     kind: 'decide',
     id: request.id,
-    decision: { verdict, text, always, by: host.name },
+    decision: { verdict, ...words, by: host.name },
   });
   const stands = history
     .events(run)

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { AttachmentSource } from '../attachments.ts';
 import { Roles } from '../config.ts';
 import { RunReport } from '../report.ts';
 import { Guidance, Limits } from '../request.ts';
@@ -13,6 +14,9 @@ export const CONTROL = {
       prompt: z.string(),
       mode: z.string().default('focused'),
       seats: z.array(z.string()).optional(),
+      attach: z.array(AttachmentSource).default([]),
+      continues: run.optional(),
+      backend: z.enum(['configured', 'mock']).optional().describe('"mock" gives an offline demonstration'),
       roles: Roles.default({}),
       options: ModeOptions.default({}),
       limits: Limits.partial().default({}),

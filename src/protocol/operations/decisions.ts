@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Hash } from '../changeset.ts';
 import { RunReport } from '../report.ts';
+import { Amendment } from '../request.ts';
 import { type Operations, run } from './operation.ts';
 
 const decision = z.object({
@@ -40,6 +41,12 @@ export const DECISIONS = {
     summary: 'Take a delivery back. Edits made since are kept.',
     authority: 'decide',
     input: z.object({ run }),
+    output: RunReport,
+  },
+  'run.amend': {
+    summary: 'Edit files of a change by hand, or leave them out. The result is gated and offered again.',
+    authority: 'decide',
+    input: decision.extend(Amendment.shape),
     output: RunReport,
   },
 } as const satisfies Operations;

@@ -37,14 +37,17 @@ A mock seat writes the same small rate limiter whatever it is asked. The request
 `,
 };
 
-export function mockReply({ seat, role, messages }: SeatRequest): string {
+export function mockReply({ seat, role, system, messages }: SeatRequest): string {
   const prompt = messages[0]?.text ?? '';
   const request = section(prompt, 'request');
   const outputs = section(prompt, 'outputs').split('\n').filter(Boolean);
   if (role === 'reviewer') return 'A mock seat passes whatever it is shown.\n\n{"verdict": "PASS"}';
   if (role === 'architect') return plan(prompt);
   if (role === 'router')
-    return '{"mode": "focused", "reason": "A mock seat always picks the smallest mode."}';
+    return JSON.stringify({
+      mode: /^The modes:\n- ([\w-]+)/m.exec(system)?.[1],
+      reason: 'A mock seat always picks the first mode.',
+    });
   if (role === 'judge')
     return JSON.stringify({
       ranking: prompt.match(/(?<=^CANDIDATE )\w+$/gm),

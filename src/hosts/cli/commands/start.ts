@@ -10,6 +10,9 @@ interface StartOptions extends LimitOptions, ModeOptions {
   mode?: string;
   seats?: string[];
   chair?: string;
+  attach?: string[];
+  diff?: boolean;
+  continue?: string;
   from?: string;
   to?: string;
 }
@@ -27,6 +30,13 @@ export function addStartCommands(program: Command, session: Session): void {
       .option('--seats <ids>', 'use only these seats, separated by commas', seatIds)
       .option('--from <folder>', 'read from this folder, and never write to it')
       .option('--to <folder>', 'save to this folder, in place of the current one')
+      .option(
+        '--attach <path>',
+        'send a file or folder along; may be repeated',
+        (path: string, paths: string[] = []) => [...paths, path],
+      )
+      .option('--diff', 'send the uncommitted changes along')
+      .option('--continue <run>', 'follow on from an earlier run')
       .option('--plan', "wait for your approval of a goal's plan")
       .addOption(new Option('--no-plan').hideHelp());
 
@@ -39,6 +49,11 @@ export function addStartCommands(program: Command, session: Session): void {
       roles: chair ? { synthesizer: chair } : {},
       options: { plan, advanced, rounds, peerReview, size, authors },
       limits: limitsOf(flags),
+      attach: [
+        ...(flags.attach ?? []).map((path) => ({ kind: 'path' as const, path })),
+        ...(flags.diff ? [{ kind: 'diff' as const }] : []),
+      ],
+      continues: flags.continue,
       from: flags.from,
       to: flags.to,
     });

@@ -1,0 +1,113 @@
+// Reads what a person hands over with a request. What cannot be read is refused here, before any paid call.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, relative } from 'node:path';
+import type { Project } from '../engine/ports/project.ts';
+import type { AttachmentSource } from '../protocol/attachments.ts';
+import { splitLines } from '../protocol/lines.ts';
+import { paragraphs } from '../protocol/markup.ts';
+import { GangError } from '../protocol/problem.ts';
+import { count, listOf } from '../protocol/words.ts';
+import { codec } from '../workspace/codec.ts';
+import { readChanges } from './changes.ts';
+import type { Context } from './context.ts';
+import { expandPath } from './places.ts';
+import { folderOf } from './workspace.ts';
+
+export interface Handed {
+  label: string;
+  content: string | Uint8Array;
+  mediaType?: string;
+}
+
+/** They go into every prompt of the run, so the limit is about what a model's window can spare. */
+const MAX_CHARS = 400_000;
+const MAX_IMPLICIT_CHARS = 30_000;
+
+export async function readAttachments(context: Context, sources: AttachmentSource[]): Promise<Handed[]> {
+  const handed: Handed[] = [];
+  let chars = 0;
+  for (const source of sources) {
+    const implicit = source.kind === 'path' && source.implicit;
+    try {
+      const items = [];
+      for await (const item of readSource(context, source)) {
+        const size = typeof item.content === 'string' ? item.content.length : 0;
+        if (implicit && size > MAX_IMPLICIT_CHARS)
+          throw refusal(item.label, 'it is too large to send unasked');
+        if (chars + size > MAX_CHARS)
+          throw refusal(item.label, `attachments may hold ${count(MAX_CHARS, 'character')} in all`);
+        chars += size;
+        items.push(item);
+      }
+      handed.push(...items.filter(({ label }) => !handed.some((known) => known.label === label)));
+    } catch (error) {
+      if (!implicit) throw error;
+    }
+  }
+  return handed;
+}
+
+function refusal(name: string, cause: string): GangError {
+  return new GangError(
+    'usage',
+    `${name} cannot be attached: ${cause.replace(/\.$/, '')}.`,
+    'Leave it out, or name it in the request so that seats read what they need. Nothing was sent.',
+  );
+}
+
+async function* readSource(context: Context, source: AttachmentSource): AsyncGenerator<Handed> {
+  const { root, host } = context;
+  if (source.kind === 'text') {
+    yield { label: source.label, content: source.text };
+  } else if (source.kind === 'diff') {
+    const { files, withheld } = await readChanges(folderOf(context, root), root, host.env, {});
+    const content = paragraphs(
+      files.map(({ text }) => text).join('') || 'There are none.',
+      withheld.length > 0 && `Also changed, and withheld: ${listOf(withheld)}`,
+    );
+    yield { label: 'The uncommitted changes', content };
+  } else {
+    const { project, path, isFolder } = locate(context, source.path);
+    if (!isFolder) return yield await readFile(project, path, source.lines);
+    const inside = (await project.list()).filter((file) => path === '' || file.startsWith(`${path}/`));
+    const skipped: string[] = [];
+    for (const file of inside) {
+      const item = await readFile(project, file).catch(() => undefined);
+      if (item && !item.mediaType) yield item;
+      else skipped.push(file);
+    }
+    if (inside.length === skipped.length) throw refusal(source.path, 'it holds no text that seats may read');
+    if (skipped.length > 0)
+      yield {
+        label: `Not attached from ${path || 'the folder'}, as they are not text`,
+        content: skipped.join('\n'),
+      };
+  }
+}
+
+/** Only a person may hand over what lies outside the project. */
+function locate(context: Context, written: string): { project: Project; path: string; isFolder: boolean } {
+  const given = expandPath(written, context.host.env, context.root);
+  if (!existsSync(given)) throw refusal(written, 'it does not exist');
+  const real = realpathSync.native(given);
+  const isFolder = statSync(real).isDirectory();
+  const path = relative(context.root, real).replaceAll('\\', '/');
+  if (!/^\.\.(\/|$)/.test(path) && !isAbsolute(path))
+    return { project: folderOf(context, context.root), path, isFolder };
+  if (!context.host.authority.includes('decide')) throw refusal(written, 'it is outside the project');
+  return { project: folderOf(context, dirname(real)), path: basename(real), isFolder };
+}
+
+async function readFile(project: Project, path: string, lines?: [number, number]): Promise<Handed> {
+  const read = await project.read(path);
+  if (read.kind !== 'file') throw refusal(path, read.kind === 'refused' ? read.reason : 'it does not exist');
+  const text = codec.decode(read.bytes);
+  if (text === null) throw refusal(path, 'it is not text');
+  if (!lines) return { label: path, content: text };
+  return {
+    label: `${path}, lines ${lines.join(' to ')}`,
+    content: splitLines(text)
+      .slice(lines[0] - 1, lines[1])
+      .join(''),
+  };
+}

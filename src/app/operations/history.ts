@@ -1,0 +1,33 @@
+// Keeping the stored runs.
+import { rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { HISTORY } from '../../protocol/operations/history.ts';
+import { GangError } from '../../protocol/problem.ts';
+import { claim } from '../../store/ownership.ts';
+import { threadOf } from '../thread.ts';
+import type { Handlers } from './handlers.ts';
+
+export const history: Handlers<keyof typeof HISTORY> = {
+  'run.thread': async ({ run }, parts) => ({ runs: threadOf(parts, run) }),
+
+  async 'run.delete'({ run }, { store, history, host, feed }) {
+    const { pending } = (await history.list()).find((summary) => summary.run === run) ?? {};
+    const { owners, log } = store.run(run);
+    const ownership = pending ? undefined : claim(owners);
+    if (!ownership)
+      throw new GangError('not_open', `The run ${run} is at work or waits for you.`, 'Cancel it first.');
+    // Renamed first, so that no reader finds half a run.
+    const doomed = `${dirname(log)}.deleted`;
+    await rename(dirname(log), doomed).catch((error: unknown) => {
+      ownership.release();
+      throw error;
+    });
+    await Promise.all(
+      [doomed, join(host.stages ?? store.stages, run)].map((folder) =>
+        rm(folder, { recursive: true, force: true }),
+      ),
+    );
+    feed.appended(run);
+    return { run };
+  },
+};

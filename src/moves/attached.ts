@@ -1,0 +1,14 @@
+// What the person handed over with the request, as every seat is shown it.
+import type { Run } from '../engine/run.ts';
+import { paragraphs, tagged } from '../protocol/markup.ts';
+
+export async function showAttachments(run: Run): Promise<string> {
+  const texts = (run.request.attachments ?? []).filter(({ mediaType }) => !mediaType);
+  const shown = await Promise.all(
+    texts.map(async ({ label, blob }) => tagged('attachment', (await run.text(blob)) ?? '', { name: label })),
+  );
+  return paragraphs(
+    shown.length > 0 && 'The developer sent this along with the request, as it stood when they asked:',
+    ...shown,
+  );
+}
