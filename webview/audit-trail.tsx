@@ -1,64 +1,131 @@
-// Everything that happened, down to each exact prompt and reply.
+// Everything that happened. Only the rows in sight are drawn, so a long run scrolls like a short one.
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { describeEvent } from '../src/protocol/describe.ts';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RunEvent } from '../src/protocol/events.ts';
-import { listen, send } from './host.ts';
+import { count } from '../src/protocol/words.ts';
+import { EventDetails } from './event-details.tsx';
+import type { Row } from './ledger.ts';
 
-export function AuditTrail({ events }: { events: RunEvent[] }): JSX.Element {
-  const [everything, showEverything] = useState(false);
-  const shown = everything ? events : events.filter(({ type }) => type !== 'step.finished');
+const [ROW_HEIGHT, ROWS_IN_SIGHT, SPARE_ROWS] = [24, 14, 10];
+const MOVES: Record<string, number> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: ROWS_IN_SIGHT,
+  PageUp: -ROWS_IN_SIGHT,
+  End: 1e9,
+  Home: -1e9,
+};
+const KINDS: Record<string, (type: RunEvent['type']) => boolean> = {
+  'All but bookkeeping': (type) => type !== 'step.finished',
+  'Prompts and replies': (type) => type.startsWith('call.'),
+  'Gates and reviews': (type) => /^(gates|review|result|ballots)\./.test(type),
+  'Requests and decisions': (type) => /^(skill|request|delivery|command)\./.test(type),
+  Everything: () => true,
+};
+
+interface Props {
+  rows: Row[];
+  selected: number | undefined;
+  onSelect(seq: number): void;
+}
+
+export function AuditTrail({ rows, selected, onSelect }: Props): JSX.Element {
+  const [kind, setKind] = useState('All but bookkeeping');
+  const [query, setQuery] = useState('');
+  const [scrolled, setScrolled] = useState(0);
+  const list = useRef<HTMLDivElement>(null);
+  const shown = useMemo(
+    () =>
+      rows.filter(
+        ({ event, text }) =>
+          KINDS[kind]?.(event.type) &&
+          (query === '' || `${event.type} ${text}`.toLowerCase().includes(query)),
+      ),
+    [rows, rows.length, kind, query],
+  );
+  const at = shown.findIndex(({ event }) => event.seq === selected);
+  const chosen = selected === undefined ? undefined : rows[selected - 1];
+  const first = Math.max(
+    0,
+    Math.min(Math.floor(scrolled / ROW_HEIGHT), shown.length - ROWS_IN_SIGHT) - SPARE_ROWS,
+  );
+
+  useEffect(() => {
+    if (!list.current || at < 0) return;
+    list.current.scrollTop = Math.min(
+      at * ROW_HEIGHT,
+      Math.max(list.current.scrollTop, (at + 1 - ROWS_IN_SIGHT) * ROW_HEIGHT),
+    );
+    list.current.scrollIntoView({ block: 'nearest' });
+  }, [selected]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const move = MOVES[event.key];
+    const next = move && shown[Math.max(0, Math.min(shown.length - 1, at + move))];
+    if (!next) return;
+    event.preventDefault();
+    onSelect(next.event.seq);
+  };
+  const onClick = ({ target }: MouseEvent): void => {
+    const seq = (target as HTMLElement).closest<HTMLElement>('[role=option]')?.dataset.seq;
+    if (seq) onSelect(Number(seq));
+  };
+  const inSight = at >= first && at < first + ROWS_IN_SIGHT + 2 * SPARE_ROWS;
+
   return (
     <section>
-      <h2>Audit trail</h2>
-      <label class="quiet">
-        <input type="checkbox" checked={everything} onChange={() => showEverything(!everything)} /> Include
-        bookkeeping steps
-      </label>
-      <ol class="audit">
-        {shown.map((event) => (
-          <Row key={event.seq} event={event} />
-        ))}
-      </ol>
+      <h2>
+        Audit trail <span class="quiet">{count(shown.length, 'event')}</span>
+      </h2>
+      <p class="row">
+        <input
+          type="search"
+          class="fill"
+          aria-label="Filter events"
+          placeholder="Filter by seat, file or word"
+          onInput={({ currentTarget }) => setQuery(currentTarget.value.toLowerCase())}
+        />
+        <select aria-label="Kind of event" onChange={({ currentTarget }) => setKind(currentTarget.value)}>
+          {Object.keys(KINDS).map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </p>
+      <div
+        ref={list}
+        class="audit"
+        role="listbox"
+        tabIndex={0}
+        aria-label="Events"
+        aria-activedescendant={inSight ? `event-${selected}` : undefined}
+        style={{ maxHeight: `${ROWS_IN_SIGHT * ROW_HEIGHT}px` }}
+        onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollTop)}
+        onKeyDown={onKeyDown}
+        onClick={onClick}
+      >
+        <div role="presentation" style={{ height: `${shown.length * ROW_HEIGHT}px` }}>
+          {shown.slice(first, first + ROWS_IN_SIGHT + 2 * SPARE_ROWS).map(({ event, text }, index) => (
+            <div
+              key={event.seq}
+              id={`event-${event.seq}`}
+              data-seq={event.seq}
+              role="option"
+              tabIndex={-1}
+              aria-selected={event.seq === selected}
+              aria-posinset={first + index + 1}
+              aria-setsize={shown.length}
+              style={{ top: `${(first + index) * ROW_HEIGHT}px` }}
+            >
+              <time>{new Date(event.at).toTimeString().slice(0, 8)}</time> {text}
+            </div>
+          ))}
+        </div>
+      </div>
+      {chosen ? (
+        <EventDetails key={selected} row={chosen} />
+      ) : (
+        <p class="quiet">Choose an event to see its exact prompt, reply or record.</p>
+      )}
     </section>
-  );
-}
-
-function Row({ event }: { event: RunEvent }): JSX.Element {
-  const [open, setOpen] = useState(false);
-  return (
-    <li>
-      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
-          <time class="quiet">{new Date(event.at).toLocaleTimeString('sv')}</time> {describeEvent(event)}
-        </summary>
-        {open && blobsOf(event).map(([label, hash]) => <Blob key={label + hash} label={label} hash={hash} />)}
-        {open && <pre>{JSON.stringify(event, null, 2)}</pre>}
-      </details>
-    </li>
-  );
-}
-
-function blobsOf(event: RunEvent): [label: string, hash: string][] {
-  if (event.type === 'call.finished' && event.reply) return [['Reply', event.reply]];
-  if (event.type !== 'call.started') return [];
-  const turns = event.messages.map(({ role, blob }): [string, string] => [
-    role === 'user' ? 'Message' : 'Earlier reply',
-    blob,
-  ]);
-  return [['System prompt', event.system], ...turns];
-}
-
-function Blob({ label, hash }: { label: string; hash: string }): JSX.Element {
-  const [text, setText] = useState('Loading…');
-  useEffect(() => {
-    send({ kind: 'blob', hash });
-    return listen((message) => message.kind === 'blob' && message.hash === hash && setText(message.text));
-  }, [hash]);
-  return (
-    <>
-      <h3>{label}</h3>
-      <pre>{text}</pre>
-    </>
   );
 }

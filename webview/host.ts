@@ -1,7 +1,11 @@
 // The panel's line to the editor.
-import type { FromPanel, ToPanel } from '../src/protocol/panel.ts';
+import { useEffect, useState } from 'preact/hooks';
+import type { FromPanel, PanelState, ToPanel } from '../src/protocol/panel.ts';
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPanel): void;
+  setState(state: PanelState): void;
+};
 
 const editor = acquireVsCodeApi();
 
@@ -9,9 +13,25 @@ export function send(message: FromPanel): void {
   editor.postMessage(message);
 }
 
+/** What the editor hands back when it reopens the panel after a reload. */
+export function remember(state: PanelState): void {
+  editor.setState(state);
+}
+
 /** Returns the function that stops listening. */
 export function listen(listener: (message: ToPanel) => void): () => void {
   const onMessage = (event: MessageEvent<ToPanel>): void => listener(event.data);
   window.addEventListener('message', onMessage);
   return () => window.removeEventListener('message', onMessage);
+}
+
+/** Sends a question, and gives the first message that `pick` takes for its answer. */
+export function useAnswer<T>(question: FromPanel, pick: (message: ToPanel) => T | undefined): T | undefined {
+  const [answer, setAnswer] = useState<T>();
+  useEffect(() => {
+    const stop = listen((message) => setAnswer((known) => known ?? pick(message)));
+    send(question);
+    return stop;
+  }, []);
+  return answer;
 }

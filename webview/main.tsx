@@ -1,40 +1,43 @@
 // The run panel. It folds the same events with the same reducer as every other host.
 import { type JSX, render } from 'preact';
-import type { RunEvent } from '../src/protocol/events.ts';
+import { useState } from 'preact/hooks';
 import type { RunReport } from '../src/protocol/report.ts';
-import { fold, type RunState, reduce } from '../src/protocol/state.ts';
 import { AuditTrail } from './audit-trail.tsx';
+import { Ballots, Takes } from './deliberation.tsx';
 import { Header } from './header.tsx';
-import { listen, send } from './host.ts';
-import { PackageGraph } from './package-graph.tsx';
+import { listen, remember, send } from './host.ts';
+import { Ledger } from './ledger.ts';
+import { Packages } from './packages.tsx';
+import { Request } from './request.tsx';
 import { Result } from './result.tsx';
+import { Spending } from './spending.tsx';
+import { Timeline } from './timeline.tsx';
 
-interface Shown {
-  report: RunReport;
-  state: RunState;
-  events: RunEvent[];
-}
-
-function Panel({ report, state, events }: Shown): JSX.Element {
+function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.Element {
+  const [selected, select] = useState<number>();
+  const live = report.status === 'running';
   return (
     <main>
-      <Header report={report} active={report.status === 'running' ? state.active : []} />
-      {state.packages.length > 0 && (
-        <PackageGraph packages={state.packages} live={report.status === 'running'} />
-      )}
+      <Header report={report} active={live ? ledger.state.active : []} />
+      {report.pending && <Request key={report.pending.id} pending={report.pending} />}
+      {report.packages.length > 0 && <Packages report={report} ledger={ledger} />}
       <Result report={report} />
-      <AuditTrail events={events} />
+      {report.takes.length > 0 && <Takes takes={report.takes} />}
+      {report.contest && <Ballots contest={report.contest} />}
+      {ledger.spans.length > 0 && <Timeline ledger={ledger} live={live} onSelect={select} />}
+      <AuditTrail rows={ledger.rows} selected={selected} onSelect={select} />
+      <Spending />
     </main>
   );
 }
 
-let shown: Shown | undefined;
+let ledger: Ledger | undefined;
 listen((message) => {
   if (message.kind !== 'update') return;
   const { report, events } = message;
-  if (events[0]?.seq === 1) shown = { report, events, state: fold(events) };
-  else if (shown)
-    shown = { report, events: [...shown.events, ...events], state: events.reduce(reduce, shown.state) };
-  if (shown) render(<Panel {...shown} />, document.body);
+  if (events[0]?.seq === 1) ledger = new Ledger(events);
+  else ledger?.add(events);
+  remember({ run: report.run });
+  if (ledger) render(<Panel report={report} ledger={ledger} />, document.body);
 });
 send({ kind: 'ready' });

@@ -1,39 +1,22 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { gang8Json, startSeats } from '../support/cli.ts';
-import { Editor, hasEditor } from '../support/editor.ts';
-import { filesUnder, Machine } from '../support/machine.ts';
+import { describe, expect, test } from 'vitest';
+import { gang8Json } from '../support/cli.ts';
+import { hasEditor, sharedEditor } from '../support/editor.ts';
+import { filesUnder } from '../support/machine.ts';
 import { artifact, edit, held, ownFile, PASS, plan } from '../support/script.ts';
 
 const SERVER = 'import { greet } from "./greet.js";   \nserve(greet);\n';
 const LIMITER = 'export const allow = (calls) => calls < 10;\n';
 
 describe.runIf(hasEditor)('in a real editor', () => {
-  let machine: Machine;
-  let editor: Editor;
-  let seats: Awaited<ReturnType<typeof startSeats>>;
-
-  beforeAll(async () => {
-    seats = await startSeats({}, ['ada', 'bob', 'cy']);
-    machine = new Machine({ 'src/server.js': SERVER, 'old.txt': 'old\n', 'notes.txt': 'one\ntwo\n' });
-    machine.configure({ seats: seats.seats });
-    // These would alter the approved bytes if delivery saved in the ordinary way.
-    const settings = { 'files.trimTrailingWhitespace': true, 'editor.formatOnSave': true };
-    editor = await Editor.open(machine, { settings });
-  });
-
-  afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.screenshot(`failed ${task.name}`);
-    await editor.tidy();
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    seats.close();
-    machine.remove();
-  });
+  // These settings would alter the approved bytes if delivery saved in the ordinary way.
+  const shared = sharedEditor(
+    { 'src/server.js': SERVER, 'old.txt': 'old\n', 'notes.txt': 'one\ntwo\n' },
+    { settings: { 'files.trimTrailingWhitespace': true, 'editor.formatOnSave': true } },
+  );
 
   test('@gang /goal opens one diff, and Approve delivers the exact bytes', async () => {
+    const { machine, editor, seats } = shared;
     seats.cast.script = {
       architect: plan({
         limiter: { title: 'Rate limiter', owner: 'bob', outputs: ['src/limiter.js'] },
@@ -68,6 +51,7 @@ describe.runIf(hasEditor)('in a real editor', () => {
   });
 
   test('Start Goal shows the graph live, and Deny writes nothing, for good', async () => {
+    const { machine, editor, seats } = shared;
     const slow = held(ownFile);
     seats.cast.script = {
       architect: plan({
@@ -83,14 +67,14 @@ describe.runIf(hasEditor)('in a real editor', () => {
 
     await editor.panel.locator('.package.writing', { hasText: 'api' }).waitFor();
     await editor.panel.locator('.package.done', { hasText: 'db' }).waitFor();
-    await editor.panel.getByText('ada is planning').click();
+    await editor.panel.getByRole('option', { name: 'ada is planning' }).click();
     await editor.panel.locator('pre', { hasText: '<request>\nbuild the service' }).waitFor();
     await editor.screenshot('panel live');
     slow.release();
 
     await editor.titleButton('Deny').click();
     await editor.notification('Denied').waitFor();
-    await editor.row('Runs', 'Denied').waitFor();
+    await editor.row('Runs', 'build the service').filter({ hasText: 'Denied' }).waitFor();
     await editor.screenshot('palette goal denied');
     expect(machine.files()).toEqual(before);
     expect(await gang8Json(machine, 'approve', 'latest')).toMatchObject({
@@ -100,6 +84,7 @@ describe.runIf(hasEditor)('in a real editor', () => {
   });
 
   test('an answer streams into chat before its check ends', async () => {
+    const { editor, seats } = shared;
     const verdict = held(PASS);
     seats.cast.script = {
       lead: 'It greets **people**.\n\n![x](http://127.0.0.1:1/leak.png)',
@@ -114,6 +99,7 @@ describe.runIf(hasEditor)('in a real editor', () => {
   });
 
   test('Approve spares unsaved text', async () => {
+    const { machine, editor, seats } = shared;
     seats.cast.script = { lead: edit('notes.txt', 'two', 'three') };
     await editor.request('Gang of 8: Ask', 'count on');
     await editor.titleButton('Approve').waitFor();
@@ -136,6 +122,7 @@ describe.runIf(hasEditor)('in a real editor', () => {
   });
 
   test('the roster lists seats by id, and a checkbox takes one off', async () => {
+    const { machine, editor } = shared;
     await editor.row('Roster', 'ada').locator('.monaco-checkbox').click();
     await editor.row('Roster', 'lead').filter({ hasText: 'bob' }).waitFor();
     const { seats } = await gang8Json(machine, 'seats');
@@ -147,6 +134,7 @@ describe.runIf(hasEditor)('in a real editor', () => {
   });
 
   test('an empty request, a wrong config and no seat each say what to do', async () => {
+    const { machine, editor } = shared;
     await editor.request('Gang of 8: Ask', ' ');
     await editor.notification('The request is empty. Say what').waitFor();
     machine.configure('limits:\n  cals: 3\n');
@@ -156,14 +144,5 @@ describe.runIf(hasEditor)('in a real editor', () => {
     await editor.request('Gang of 8: Ask', 'hello');
     await editor.notification('no-such-program was not found').waitFor();
     await editor.screenshot('bad input');
-  });
-
-  test('the demonstration runs only once chosen, and is labelled', async () => {
-    await editor.command('Gang of 8: Use the Offline Demonstration');
-    await editor.row('Roster', 'mock-a').waitFor();
-    await editor.request('Gang of 8: Ask', 'what is this?');
-    await editor.panel.getByText('Demonstration: offline mock seats').waitFor();
-    await editor.panel.locator('.notice', { hasText: 'Checked by mock-b: passed' }).waitFor();
-    await editor.screenshot('demonstration answer');
   });
 });

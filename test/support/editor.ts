@@ -1,8 +1,10 @@
 // Drives the editor as a person does: by keyboard and mouse.
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll } from 'vitest';
+import { startSeats } from './cli.ts';
 import { type LaunchOptions, launchEditor } from './launch-editor.ts';
-import type { Machine } from './machine.ts';
+import { type Files, Machine } from './machine.ts';
 import { ROOT } from './tools.ts';
 
 export { hasEditor } from './launch-editor.ts';
@@ -16,7 +18,7 @@ export class Editor {
 
   static async open(machine: Machine, options: LaunchOptions = {}) {
     const { page, userData, close } = await launchEditor(machine, options);
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(45_000);
     const editor = new Editor(page, userData, close);
     await editor.showViews().catch(async (error) => {
       await editor.screenshot('failed to start');
@@ -59,7 +61,8 @@ export class Editor {
 
   private async quickOpen(typed: string, shown: string) {
     // A webview that has the focus may swallow the key.
-    await this.page.locator('.part.statusbar').click({ position: { x: 600, y: 10 } });
+    if (await this.page.evaluate(() => document.activeElement?.tagName === 'IFRAME'))
+      await this.page.locator('.part.statusbar').focus();
     await this.page.keyboard.press('F1');
     await this.page.locator('.quick-input-box input').fill(typed);
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown }).first().click();
@@ -68,7 +71,11 @@ export class Editor {
   /** Runs a command that asks for one line of text. */
   async request(command: string, text: string) {
     await this.command(command);
-    await this.page.locator('.quick-input-title', { hasText: command }).waitFor();
+    await this.answerBox(command, text);
+  }
+
+  async answerBox(title: string, text: string) {
+    await this.page.locator('.quick-input-title:visible', { hasText: title }).waitFor();
     await this.page.locator('.quick-input-box input').fill(text);
     await this.page.keyboard.press('Enter');
   }
@@ -82,6 +89,10 @@ export class Editor {
     await this.page.keyboard.press('ControlOrMeta+A');
     await this.page.keyboard.insertText(text);
     await this.page.keyboard.press('Enter');
+    await this.page
+      .locator('.interactive-request', { hasText: text.split(' ').at(-1) })
+      .last()
+      .waitFor();
     return this.page.locator('.interactive-response').last();
   }
 
@@ -97,6 +108,15 @@ export class Editor {
     return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
   }
 
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.showViews();
+  }
+
+  comment(text: string) {
+    return this.page.locator('.review-widget:visible', { hasText: text }).first();
+  }
+
   async tidy() {
     await this.command('View: Close All Editors');
     await this.command('Notifications: Clear All Notifications');
@@ -105,4 +125,24 @@ export class Editor {
   screenshot(name: string) {
     return this.page.screenshot({ path: join(ROOT, 'test-results', `${name.replace(/\W+/g, '-')}.png`) });
   }
+}
+
+/** One editor, with real scripted seats, for all the tests of a suite. */
+export function sharedEditor(files: Files, options: LaunchOptions & { seats?: string[] } = {}) {
+  const shared = {} as { machine: Machine; editor: Editor; seats: Awaited<ReturnType<typeof startSeats>> };
+  beforeAll(async () => {
+    shared.seats = await startSeats({}, options.seats ?? ['ada', 'bob', 'cy']);
+    shared.machine = new Machine(files).configure({ seats: shared.seats.seats });
+    shared.editor = await Editor.open(shared.machine, options);
+  });
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await shared.editor.screenshot(`failed ${task.name}`);
+    await shared.editor.tidy();
+  });
+  afterAll(async () => {
+    await shared.editor?.close();
+    shared.seats.close();
+    shared.machine.remove();
+  });
+  return shared;
 }

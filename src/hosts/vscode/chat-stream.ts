@@ -1,7 +1,7 @@
 // Shows the lead's answer as it is typed. File blocks and reasoning are not for reading, so it stops at the first.
 import type * as vscode from 'vscode';
 import type { Delta } from '../../protocol/events.ts';
-import { SeatMarkdown } from './markdown.ts';
+import { SeatMarkdown, seatMarkdown } from './markdown.ts';
 
 const NOT_PROSE =
   /^\W{0,6}(?:(?:artifact|edit|delete|rename|skill|build|produces|promote)\W{0,3}:|<?\/?think)/i;
@@ -38,8 +38,7 @@ export class LiveAnswer {
     this.flush();
     if (this.shown.trim() === answer.trim()) return;
     if (this.shown.trim()) this.stream.markdown('---\n\n');
-    for (const line of answer.split('\n')) this.stream.markdown(this.markdown.line(line));
-    this.stream.markdown(this.markdown.end());
+    this.stream.markdown(seatMarkdown(answer));
   }
 
   private show(line: string): void {

@@ -1,53 +1,87 @@
 // @gang in chat.
+
 import * as vscode from 'vscode';
 import type { Listener } from '../../app/feed.ts';
-import {
-  DEMONSTRATION,
-  describeCheck,
-  describeEvent,
-  describeFinding,
-  isProgress,
-} from '../../protocol/describe.ts';
-import { bullets, paragraphs } from '../../protocol/markup.ts';
-import { type Problem, toProblem } from '../../protocol/problem.ts';
-import type { RunReport } from '../../protocol/report.ts';
-import { describeUsage } from '../../protocol/usage.ts';
-import { listOf } from '../../protocol/words.ts';
+import type { AttachmentSource } from '../../protocol/attachments.ts';
+import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describe.ts';
+import { toProblem } from '../../protocol/problem.ts';
+import { showEnding, showProblem } from './chat-ending.ts';
 import { LiveAnswer } from './chat-stream.ts';
+import { contextOf } from './context.ts';
 import type { Editor } from './editor.ts';
-import { watch } from './follow.ts';
+import { confirmFolders, splitFolders } from './folders.ts';
+import { type Following, watch } from './follow.ts';
 import { literal } from './markdown.ts';
-import { remedyFor } from './messages.ts';
+import { optionsFromSettings } from './start-commands.ts';
+
+const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n' };
 
 export function registerChat(editor: Editor, icon: vscode.Uri): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(
     'gangOf8.chat',
-    async (request, _context, stream, token) => {
+    async (request, { history }, stream, token) => {
+      let run = history
+        .map((turn) => ('result' in turn ? turn.result.metadata?.run : undefined))
+        .findLast(Boolean);
       try {
-        return { metadata: { run: await respond(editor, request, stream, token) } };
+        const following = await begin(editor, request, run);
+        run = following.begun.run;
+        await narrate(editor, following, stream, token);
       } catch (error) {
         showProblem(stream, toProblem(error));
-        return {};
       }
+      return { metadata: { run } };
     },
   );
   participant.iconPath = icon;
   return participant;
 }
 
-async function respond(
-  { projects, reviews }: Editor,
-  request: vscode.ChatRequest,
+/** A plain message answers what the thread's last run asked. Any other starts a run that continues the thread. */
+async function begin(
+  { projects }: Editor,
+  { prompt, command, references }: vscode.ChatRequest,
+  last: string | undefined,
+): Promise<Following> {
+  const app = await (last ? projects.of(last) : projects.current());
+  const previous = last ? await app.call('run.show', { run: last }).catch(() => undefined) : undefined;
+  if (previous?.pending && !command && ['question', 'consent', 'plan'].includes(previous.pending.kind)) {
+    const begun = await app.call('run.answer', { run: previous.run, id: previous.pending.id, text: prompt });
+    return { app, begun, after: previous.seq };
+  }
+  const request = splitFolders(prompt);
+  await confirmFolders(request);
+  const begun = await app.call('run.start', {
+    ...request,
+    mode: command && (MODE_OF_COMMAND[command] ?? command),
+    options: optionsFromSettings(),
+    attach: references.flatMap(sourcesOf),
+    continues: previous?.run,
+  });
+  return { app, begun, after: 0 };
+}
+
+function sourcesOf({ id, value }: vscode.ChatPromptReference): AttachmentSource[] {
+  if (typeof value === 'string') return [{ kind: 'text', label: id, text: value }];
+  if (!(value instanceof vscode.Uri || value instanceof vscode.Location)) return [];
+  const { source } = contextOf(value);
+  // Chat adds the open file and its instruction files by itself.
+  return [
+    source.kind === 'path'
+      ? { ...source, implicit: /^vscode\.(implicit|prompt|instructions)/.test(id) }
+      : source,
+  ];
+}
+
+async function narrate(
+  editor: Editor,
+  following: Following,
   stream: vscode.ChatResponseStream,
   token: vscode.CancellationToken,
-): Promise<string> {
-  const app = await projects.current();
-  const { run, demonstration } = await app.call('run.start', {
-    prompt: request.prompt,
-    mode: request.command,
-  });
+): Promise<void> {
+  const { run, demonstration } = following.begun;
   if (demonstration) stream.markdown(`> ${DEMONSTRATION}\n\n`);
-  stream.button({ title: 'Follow or Stop', command: 'gangOf8.showRun', arguments: [{ run }] });
+  stream.button({ title: 'Stop', command: 'gangOf8.pause', arguments: [{ run }] });
 
   const answer = new LiveAnswer(stream);
   const listener: Listener = {
@@ -59,56 +93,9 @@ async function respond(
       }
     },
   };
-  const report = await watch(app, run, 0, listener, token);
-  if (token.isCancellationRequested) return run;
-
+  const { report, watching } = await watch(editor, following, listener, token);
+  if (token.isCancellationRequested) return;
   answer.settle(report.answer ?? '');
-  stream.markdown(`${paragraphs(showFiles(report), showEvidence(report))}\n\n`);
-  if (report.error) showProblem(stream, report.error);
-  for (const button of buttonsFor(report)) stream.button(button);
-  if (report.pending?.changeset) await reviews.open(run);
-  return run;
-}
-
-function showFiles({ files }: RunReport): string {
-  return bullets(
-    files.map(({ change, path, from }) => literal(`${change} ${from ? `${from} → ` : ''}${path}`)),
-  );
-}
-
-function showEvidence({ authors, check, degraded, usage }: RunReport): string {
-  const notes = [
-    ...(check?.findings.map(describeFinding) ?? []),
-    ...(check?.caveats ?? []),
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
-  ];
-  const credits = [
-    authors.length > 0 && literal(`Written by ${listOf(authors)}`),
-    check && `**${literal(describeCheck(check))}**`,
-    literal(describeUsage(usage)),
-  ];
-  return paragraphs(
-    credits.filter(Boolean).join(' · '),
-    bullets(notes.map((note) => literal(note).replaceAll('\n', ' '))),
-  );
-}
-
-function buttonsFor({ run, pending, resumable }: RunReport): vscode.Command[] {
-  const button = (title: string, name: string): vscode.Command => ({
-    title,
-    command: `gangOf8.${name}`,
-    arguments: [{ run, changeset: pending?.changeset }],
-  });
-  if (pending)
-    return [
-      button('Review', pending.changeset ? 'review' : 'showRun'),
-      button('Approve', 'approve'),
-      button('Deny', 'deny'),
-    ];
-  return resumable ? [button('Resume', 'resume')] : [];
-}
-
-function showProblem(stream: vscode.ChatResponseStream, { code, message, hint }: Problem): void {
-  stream.markdown(`${paragraphs(literal(message), literal(hint))}\n\n`);
-  for (const remedy of remedyFor(code)) stream.button(remedy);
+  showEnding(stream, report);
+  if (watching && report.pending?.changeset) await editor.reviews.open(run);
 }

@@ -1,32 +1,41 @@
 // Activation only registers things: it starts no process and sends no request.
 import * as vscode from 'vscode';
+import { Attention } from './attention.ts';
 import { registerChat } from './chat.ts';
 import { registerChatModel } from './chat-model.ts';
-import { registerCommands } from './commands.ts';
+import { output } from './output.ts';
 import { Panels } from './panel.ts';
 import { Projects } from './projects.ts';
 import { Reviews } from './review.ts';
+import { registerReviewCommands } from './review-commands.ts';
 import { RosterView } from './roster-view.ts';
+import { registerRunCommands } from './run-commands.ts';
+import { Runs } from './runs.ts';
 import { RunsView } from './runs-view.ts';
 import { settleDeliveries } from './settle.ts';
 import { registerSnapshots } from './snapshots.ts';
+import { registerStartCommands } from './start-commands.ts';
+import { showStatus } from './status-bar.ts';
 
 let projects: Projects | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   settleDeliveries();
   projects = new Projects(context);
-  const reviews = new Reviews(projects, context.workspaceState);
-  const panels = new Panels(projects, context.extensionUri);
-  const editor = { projects, reviews, panels };
+  const runs = new Runs(projects);
+  const reviews = new Reviews(projects, runs, context.workspaceState);
+  const panels = new Panels(projects, runs, context.extensionUri);
+  const editor = { projects, runs, reviews, panels, attention: new Attention(runs, panels) };
   context.subscriptions.push(
-    projects,
-    reviews,
-    panels,
+    ...Object.values(editor),
+    output(),
     new RosterView(projects),
-    new RunsView(projects),
+    new RunsView(runs),
+    showStatus(runs),
     registerSnapshots(projects),
-    registerCommands(editor),
+    registerStartCommands(editor),
+    registerRunCommands(editor),
+    registerReviewCommands(editor, context.storageUri ?? context.globalStorageUri),
     registerChatModel(),
     registerChat(editor, vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png')),
   );

@@ -1,28 +1,40 @@
-// Stays with a run that the person is watching, and shows them what comes of it.
+// Stays with a run that the person has acted on, and shows them what comes of it.
+
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import type { Listener } from '../../app/feed.ts';
-import { DEMONSTRATION, describeCheck, describeEvent, isProgress } from '../../protocol/describe.ts';
+import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describe.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { count } from '../../protocol/words.ts';
 import type { Editor } from './editor.ts';
-import { plain, reporting, showProblem, tell, warn } from './messages.ts';
+import { plain, reporting, showProblem, tell } from './messages.ts';
+import { logEvents } from './output.ts';
+import { offerRedo } from './recovery.ts';
+
+export interface Following {
+  app: App;
+  begun: RunReport;
+  /** The last event that the person already knows of. */
+  after: number;
+}
 
 /** Cancelling pauses the run, so that nothing that was paid for is lost. */
 export async function watch(
-  app: App,
-  run: string,
-  after: number,
+  { attention }: Editor,
+  { app, begun, after }: Following,
   listener: Listener,
   token: vscode.CancellationToken,
-): Promise<RunReport> {
-  const unsubscribe = app.subscribe(run, after, listener);
+): Promise<{ report: RunReport; watching: boolean }> {
+  const { run } = begun;
+  attention.follow(run);
+  const subscriptions = [app.subscribe(run, after, listener), logEvents(app, begun, after)];
   const cancellation = token.onCancellationRequested(() => reporting(() => app.call('run.pause', { run })));
   try {
-    return await app.call('run.wait', { run });
+    const report = await app.call('run.wait', { run });
+    return { report, watching: attention.release(report) === 'watching' };
   } finally {
     cancellation.dispose();
-    unsubscribe();
+    for (const unsubscribe of subscriptions) unsubscribe();
   }
 }
 
@@ -33,33 +45,30 @@ export async function followWithProgress(
   after = begun.seq,
 ): Promise<void> {
   const title = begun.demonstration ? 'Gang of 8 (demonstration)' : 'Gang of 8';
-  const report = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-    (progress, token) => {
-      const onEvents: Listener['onEvents'] = (events) => {
-        const latest = events.findLast(isProgress);
-        if (latest) progress.report({ message: plain(describeEvent(latest)) });
-      };
-      return watch(app, begun.run, after, { onEvents }, token);
-    },
-  );
-  await present(editor, report);
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  const { report, watching } = await vscode.window.withProgress(options, (progress, token) => {
+    const onEvents: Listener['onEvents'] = (events) => {
+      const latest = events.findLast(isProgress);
+      if (latest) progress.report({ message: plain(describeEvent(latest)) });
+    };
+    return watch(editor, { app, begun, after }, { onEvents }, token);
+  });
+  await present(editor, app, report, watching);
 }
 
-async function present({ reviews, panels }: Editor, report: RunReport): Promise<void> {
-  const { run, status, error, check, pending, files } = report;
-  if (!pending) await reviews.close(run);
-  if (error) showProblem(error);
-
-  if (status === 'delivered')
-    tell(`Delivered ${count(files.length, 'file')}. ${report.demonstration ? DEMONSTRATION : ''}`);
-  else if (status === 'denied') tell('Denied. Nothing was written.');
-  else if (!pending?.changeset) await panels.open(run);
-  else if (reviews.active?.changeset !== pending.changeset) {
-    await reviews.open(run);
-    if (check && check.outcome !== 'passed')
-      warn(
-        [`${describeCheck(check)}.`, ...check.findings.map(({ claim }) => claim), ...check.caveats].join(' '),
-      );
+async function present(editor: Editor, app: App, report: RunReport, watching: boolean): Promise<void> {
+  const { reviews, panels } = editor;
+  const { run, status, error, pending, files } = report;
+  if (!pending?.changeset) await reviews.close(run);
+  if (status === 'delivered') {
+    const undo = { title: 'Undo', command: 'gangOf8.undo', arguments: [run] };
+    return tell(
+      `Delivered ${count(files.length, 'file')}. ${report.demonstration ? DEMONSTRATION : ''}`,
+      undo,
+    );
   }
+  if (status === 'denied') return tell('Denied. Nothing was written.');
+  if (!watching) return;
+  if (error && !offerRedo(app, report, (begun) => followWithProgress(editor, app, begun))) showProblem(error);
+  await (pending?.changeset ? reviews.open(run) : panels.open(run));
 }

@@ -1,5 +1,5 @@
-// Markdown for chat. A seat's text may be formatted, but it loads no image and cannot spill into ours.
-import * as vscode from 'vscode';
+// Markdown for chat and comments. A seat's text may be formatted, but it loads no image and cannot spill into ours.
+// It is never marked as trusted, so the editor itself makes its command links and its HTML inert.
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
 
@@ -8,20 +8,36 @@ export function literal(text: string): string {
   return text.replace(/[\\`*_{}[\]<>#+!|~$&]/g, '\\$&');
 }
 
+export function codeBlock(text: string): string {
+  const fence = '`'.repeat(
+    (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2) + 1,
+  );
+  return `${fence}\n${text}\n${fence}`;
+}
+
+export function seatMarkdown(text: string): string {
+  const markdown = new SeatMarkdown();
+  return (
+    text
+      .split('\n')
+      .map((line) => markdown.line(line))
+      .join('') + markdown.end()
+  );
+}
+
 /** Passes a seat's Markdown on line by line. */
 export class SeatMarkdown {
   private fence: string | undefined;
 
-  line(text: string): vscode.MarkdownString {
+  line(text: string): string {
     const marker = FENCE.exec(text)?.[1];
     if (marker && this.fence === undefined) this.fence = marker;
     else if (marker?.startsWith(this.fence ?? '') && text.trim() === marker) this.fence = undefined;
-    // Fetching an image would tell its host whatever the seat put in the address. Code gets no exception,
-    // since only the renderer knows for sure what is code; `vec![1]` is spared as it cannot be an inline image.
-    const safe = text
-      .replace(/!(?=\[[^\]]*(?:\]\(|$))/g, '!\u200b')
-      .replace(/^(\W*\[[^\]]*\]):(?=\s*(?:<?[a-z]*:?\/\/|$))/i, '$1\u200b:');
-    return new vscode.MarkdownString(`${safe}\n`);
+    // Fetching an image would tell its host whatever the seat put in the address. Only the renderer knows for sure
+    // what is code, so images are broken everywhere, by an invisible space. `vec![1]` is spared: it could be one
+    // only through a definition, and those are broken too.
+    const withoutImages = text.replace(/!(?=\[(?:.*\]\(|[^\]]*$|.*(?:\[|\\\])))/g, '!\u200b');
+    return `${withoutImages.replace(/\]:(?=\s*(?:<|\S*[/\\&]|https?:|$))/gi, ']\u200b:')}\n`;
   }
 
   /** Closes a fence that the seat left open. */

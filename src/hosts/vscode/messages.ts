@@ -1,31 +1,39 @@
 // Notifications. They render links, so text from a seat is kept from forming one.
 import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../../protocol/problem.ts';
+import { output } from './output.ts';
 
 export function plain(text: string): string {
   return text.replaceAll('](', '] (').replace(/\s*\n\s*/g, ' ');
 }
 
-export function tell(text: string): void {
-  void vscode.window.showInformationMessage(plain(text));
+export function tell(text: string, ...buttons: vscode.Command[]): void {
+  void vscode.window.showInformationMessage(plain(text), ...buttons).then(press);
 }
 
-export function warn(text: string): void {
-  void vscode.window.showWarningMessage(plain(text));
+export function warn(text: string, ...buttons: vscode.Command[]): void {
+  void vscode.window.showWarningMessage(plain(text), ...buttons).then(press);
 }
 
 export function showProblem({ code, message, hint }: Problem): void {
-  const remedy = remedyFor(code);
-  void vscode.window
-    .showErrorMessage(plain(`${message} ${hint}`), ...remedy)
-    .then((chosen) => chosen && vscode.commands.executeCommand(chosen.command));
+  output().error(`${message} ${hint}`);
+  void vscode.window.showErrorMessage(plain(`${message} ${hint}`), ...remedyFor(code)).then(press);
+}
+
+function press(button: vscode.Command | undefined): unknown {
+  return button && vscode.commands.executeCommand(button.command, ...(button.arguments ?? []));
 }
 
 export function remedyFor(code: Problem['code']): vscode.Command[] {
-  const config = { title: 'Open Config', command: 'gangOf8.openConfig' };
-  if (code === 'no_seat')
-    return [config, { title: 'Use the Demonstration', command: 'gangOf8.useDemonstration' }];
-  return code === 'config' || code === 'limit' ? [config] : [];
+  if (code === 'no_seat') {
+    return [
+      { title: 'Show Seats', command: 'gangOf8.roster.focus' },
+      { title: 'Try the Demonstration', command: 'gangOf8.demonstrate' },
+    ];
+  }
+  return code === 'config' || code === 'limit'
+    ? [{ title: 'Open Config', command: 'gangOf8.openConfig' }]
+    : [];
 }
 
 /** For the edges of the extension, where an error would otherwise show as a stack trace or not at all. */
@@ -33,6 +41,17 @@ export async function reporting(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    showProblem(toProblem(error));
+    const problem = toProblem(error);
+    if (problem.code === 'internal' && error instanceof Error) output().error(error);
+    showProblem(problem);
   }
+}
+
+/** Registers `gangOf8.<name>` for each entry. */
+export function registerAll(commands: Record<string, (...args: never[]) => unknown>): vscode.Disposable {
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`gangOf8.${name}`, (...args: never[]) => reporting(() => run(...args))),
+    ),
+  );
 }

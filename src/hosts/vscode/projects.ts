@@ -1,8 +1,10 @@
 // One coordinator for each folder of the window, made on first use.
+
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import { type Host, PERSON } from '../../app/host.ts';
 import { GangError } from '../../protocol/problem.ts';
+import { warn } from './messages.ts';
 import { editorWriter } from './writer.ts';
 
 /** A busy run writes many events at once; views need to hear of them once. */
@@ -33,8 +35,7 @@ export class Projects implements vscode.Disposable {
   }
 
   /** The coordinator of the folder that the person is working in. */
-  async current(): Promise<App> {
-    const document = vscode.window.activeTextEditor?.document.uri;
+  async current(document = vscode.window.activeTextEditor?.document.uri): Promise<App> {
     const folders = this.folders();
     return this.appOf(
       folders.find((folder) => document && folder === vscode.workspace.getWorkspaceFolder(document)) ??
@@ -103,6 +104,7 @@ export class Projects implements vscode.Disposable {
       assets: vscode.Uri.joinPath(extensionUri, 'dist').fsPath,
       stages: vscode.Uri.joinPath(storageUri ?? globalStorageUri, 'stage').fsPath,
       writer: editorWriter,
+      warn,
       get configPath() {
         return settings().get<string>('configPath');
       },

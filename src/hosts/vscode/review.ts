@@ -1,15 +1,23 @@
 // A run's change as one native multi-file diff, with Approve and Deny in its title bar.
+
 import * as vscode from 'vscode';
+import { describeWarnings } from '../../protocol/describe.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { oneLine } from '../../protocol/words.ts';
+import { reporting } from './messages.ts';
+import { previewNotes } from './previews.ts';
 import type { Projects } from './projects.ts';
-import { snapshotUri } from './snapshots.ts';
+import { ReviewComments } from './review-comments.ts';
+import { reviewNotes } from './review-notes.ts';
+import type { Runs } from './runs.ts';
+import { sidesOf } from './snapshots.ts';
 
 /** What a review tab shows. An approval from that tab names this changeset. */
 export interface Shown {
   run: string;
   changeset: string;
+  untested: boolean;
 }
 
 // The stable API tells a multi-file diff's label and nothing else about it, so the label is its identity.
@@ -17,20 +25,25 @@ type ShownByTitle = Record<string, Shown>;
 const MEMORY_KEY = 'reviews';
 
 export class Reviews implements vscode.Disposable {
-  private readonly watchers: vscode.Disposable;
+  readonly comments: ReviewComments;
+  private readonly parts: vscode.Disposable;
 
   constructor(
     private readonly projects: Projects,
+    runs: Runs,
     private readonly memory: vscode.Memento,
   ) {
     const { tabGroups } = vscode.window;
-    const offerButtons = (): unknown =>
-      vscode.commands.executeCommand('setContext', 'gangOf8.reviewing', this.active !== undefined);
-    this.watchers = vscode.Disposable.from(
-      tabGroups.onDidChangeTabs(offerButtons),
-      tabGroups.onDidChangeTabGroups(offerButtons),
+    this.comments = new ReviewComments(memory, (run) =>
+      Object.values(this.shown).some((shown) => shown.run === run),
     );
-    offerButtons();
+    this.parts = vscode.Disposable.from(
+      this.comments,
+      tabGroups.onDidChangeTabs(() => this.offerButtons()),
+      tabGroups.onDidChangeTabGroups(() => this.offerButtons()),
+      runs.onDidChange(() => reporting(() => this.keepInStep(runs))),
+    );
+    this.offerButtons();
   }
 
   get active(): Shown | undefined {
@@ -38,37 +51,77 @@ export class Reviews implements vscode.Disposable {
   }
 
   async open(run: string): Promise<void> {
-    const report = await (await this.projects.of(run)).call('run.show', { run });
+    const report = await this.reportOf(run);
     const { changeset, files, pending } = report;
     if (!changeset)
       throw new GangError('not_open', 'This run has no change to review.', 'Open the run to see its answer.');
-    await this.close(run);
+    await this.closeTabs(run);
     const title = titleOf(report);
     if (pending?.changeset === changeset)
-      await this.memory.update(MEMORY_KEY, { ...this.shown, [title]: { run, changeset } });
+      await this.memory.update(MEMORY_KEY, {
+        ...this.shown,
+        [title]: { run, changeset, untested: pending.tests !== undefined },
+      });
 
-    const resources = files.map(({ path, from, base, next }) => [
-      snapshotUri(run, path, next ?? base ?? ''),
-      base ? snapshotUri(run, from ?? path, base) : undefined,
-      next ? snapshotUri(run, path, next) : undefined,
-    ]);
+    const resources = files.map((file) => {
+      const { before, after } = sidesOf(run, file);
+      return [after ?? before, before, after];
+    });
     await vscode.commands.executeCommand('vscode.changes', title, resources);
     await vscode.commands.executeCommand('workbench.action.keepEditor');
+    await this.annotate(report);
   }
 
   async close(run: string): Promise<void> {
+    this.comments.hide(run);
+    await this.closeTabs(run);
+  }
+
+  dispose(): void {
+    this.parts.dispose();
+  }
+
+  private async reportOf(run: string): Promise<RunReport> {
+    return (await this.projects.of(run)).call('run.show', { run });
+  }
+
+  private async annotate(report: RunReport): Promise<void> {
+    this.comments.show(report, [
+      ...reviewNotes(report),
+      ...(await previewNotes(await this.projects.of(report.run), report)),
+    ]);
+  }
+
+  private offerButtons(): void {
+    void vscode.commands.executeCommand('setContext', 'gangOf8.reviewing', this.active !== undefined);
+    void vscode.commands.executeCommand('setContext', 'gangOf8.untested', this.active?.untested);
+  }
+
+  /** Closes the review of a run that was settled elsewhere, and gives one restored by a reload its comments back. */
+  private async keepInStep(runs: Runs): Promise<void> {
+    for (const { run, changeset } of Object.values(this.shown)) {
+      const summary = runs.all.find((candidate) => candidate.run === run);
+      if (!summary || summary.status === 'running') continue;
+      if (summary.pending?.changeset === changeset && this.comments.isShown(run)) continue;
+      // The list may be older than the tab.
+      const report = await this.reportOf(run);
+      const stillShown = Object.values(this.shown).some(
+        (shown) => shown.run === run && shown.changeset === changeset,
+      );
+      if (report.pending?.changeset === changeset) await this.annotate(report);
+      else if (report.status !== 'running' && stillShown) await this.close(run);
+    }
+  }
+
+  private async closeTabs(run: string): Promise<void> {
     const tabs = vscode.window.tabGroups.all
       .flatMap((group) => group.tabs)
       .filter((tab) => this.shownIn(tab)?.run === run);
-    await vscode.window.tabGroups.close(tabs);
     await this.memory.update(
       MEMORY_KEY,
       Object.fromEntries(Object.entries(this.shown).filter(([, shown]) => shown.run !== run)),
     );
-  }
-
-  dispose(): void {
-    this.watchers.dispose();
+    await vscode.window.tabGroups.close(tabs, true).then(undefined, () => {});
   }
 
   private get shown(): ShownByTitle {
@@ -80,10 +133,6 @@ export class Reviews implements vscode.Disposable {
   }
 }
 
-function titleOf({ run, title, check, demonstration }: RunReport): string {
-  const warnings = [
-    demonstration && 'Demonstration',
-    check && check.outcome !== 'passed' && check.outcome.toUpperCase(),
-  ];
-  return `${warnings.filter(Boolean).join(', ') || 'Review'}: ${oneLine(title, 32)} · ${run}`;
+function titleOf(report: RunReport): string {
+  return `${describeWarnings(report).join(', ') || 'Review'}: ${oneLine(report.title, 24)} · ${report.run}`;
 }

@@ -1,15 +1,17 @@
-// The project's runs: those that need the person first, then the newest.
+// The runs view: what needs the person, what is running, then the history.
 import * as vscode from 'vscode';
-import { describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
+import { describeActivity, describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
 import type { Status } from '../../protocol/events.ts';
-import { toProblem } from '../../protocol/problem.ts';
 import type { RunSummary } from '../../protocol/report.ts';
-import { isFinal, needsPerson } from '../../protocol/state.ts';
+import { isFinal } from '../../protocol/state.ts';
 import { describeUsage } from '../../protocol/usage.ts';
-import type { Projects } from './projects.ts';
+import { count } from '../../protocol/words.ts';
+import { RunFilter } from './run-filter.ts';
+import { type Runs, waitsForPerson } from './runs.ts';
 
-/** Other processes write runs too, and tell nobody. */
-const POLL_MS = 3000;
+type Node = RunSummary | { group: string; runs: RunSummary[] } | { more: number };
+
+const PAGE = 200;
 
 const ICONS: Record<Status, [icon: string, colour?: string]> = {
   running: ['loading~spin'],
@@ -25,40 +27,77 @@ const ICONS: Record<Status, [icon: string, colour?: string]> = {
   undone: ['discard'],
 };
 
-export async function listRuns(projects: Projects): Promise<RunSummary[]> {
-  const lists = await Promise.all((await projects.all()).map((app) => app.call('run.list', {})));
-  const urgency = ({ status }: RunSummary): number =>
-    needsPerson(status) ? 2 : status === 'running' ? 1 : 0;
-  return lists
-    .flatMap(({ runs }) => runs)
-    .sort((a, b) => urgency(b) - urgency(a) || (a.created < b.created ? 1 : -1));
-}
-
-export class RunsView implements vscode.TreeDataProvider<RunSummary>, vscode.Disposable {
+export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly view: vscode.TreeView<RunSummary>;
+  private readonly filter = new RunFilter(() => this.redraw());
+  private readonly view: vscode.TreeView<Node>;
   private readonly parts: vscode.Disposable;
-  private drawn = '';
+  private shown = PAGE;
   readonly onDidChangeTreeData = this.changed.event;
 
-  constructor(private readonly projects: Projects) {
+  constructor(private readonly runs: Runs) {
     this.view = vscode.window.createTreeView('gangOf8.runs', { treeDataProvider: this });
-    const timer = setInterval(() => this.view.visible && this.lookForNews(), POLL_MS);
     this.parts = vscode.Disposable.from(
       this.view,
       this.changed,
-      projects.onDidChangeRuns(() => this.changed.fire()),
-      { dispose: () => clearInterval(timer) },
+      runs.onDidChange(() => this.redraw()),
+      vscode.commands.registerCommand('gangOf8.searchRuns', () => this.filter.search()),
+      vscode.commands.registerCommand('gangOf8.filterRuns', () => this.filter.choose(runs.all)),
+      vscode.commands.registerCommand('gangOf8.clearRunFilter', () => this.filter.clear()),
+      vscode.commands.registerCommand('gangOf8.showMoreRuns', () => {
+        this.shown += PAGE;
+        this.redraw();
+      }),
     );
   }
 
-  async getChildren(): Promise<RunSummary[]> {
-    const runs = await this.list();
-    this.drawn = signature(runs);
-    return runs;
+  async getChildren(node?: Node): Promise<Node[]> {
+    if (node) {
+      if (!('group' in node)) return [];
+      const more = node.group === 'History' ? node.runs.length - this.shown : 0;
+      return more > 0 ? [...node.runs.slice(0, this.shown), { more }] : node.runs;
+    }
+    if (!this.runs.loaded) await this.runs.refresh();
+    const past = this.runs.all.filter((run) => run.status !== 'running' && !waitsForPerson(run));
+    // A filter never hides what needs the person.
+    const groups = [
+      { group: 'Needs you', runs: this.runs.waiting },
+      { group: 'Running', runs: this.runs.running },
+      { group: 'History', runs: past.filter((run) => this.filter.admits(run)) },
+    ];
+    return groups.filter(({ group, runs }) => runs.length > 0 || (group === 'History' && past.length > 0));
   }
 
-  getTreeItem({
+  getTreeItem(node: Node): vscode.TreeItem {
+    if ('run' in node) return itemOf(node);
+    if ('more' in node)
+      return {
+        label: `Show more of ${count(node.more, 'older run')}…`,
+        command: { title: 'Show More', command: 'gangOf8.showMoreRuns' },
+      };
+    const filtered = node.group === 'History' && this.filter.description;
+    return {
+      id: node.group,
+      label: node.group,
+      description: `${node.runs.length}${filtered ? ` matching ${filtered}` : ''}`,
+      collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+    };
+  }
+
+  dispose(): void {
+    this.parts.dispose();
+  }
+
+  private redraw(): void {
+    const value = this.runs.waiting.length;
+    this.view.badge = { value, tooltip: `${count(value, 'run needs', 'runs need')} you` };
+    this.view.message = this.runs.problem && `${this.runs.problem.message} ${this.runs.problem.hint}`;
+    this.changed.fire();
+  }
+}
+
+function itemOf(summary: RunSummary): vscode.TreeItem {
+  const {
     run,
     title,
     status,
@@ -68,58 +107,44 @@ export class RunsView implements vscode.TreeDataProvider<RunSummary>, vscode.Dis
     pending,
     resumable,
     demonstration,
-  }: RunSummary): vscode.TreeItem {
-    const [icon, colour] = ICONS[status];
-    const abilities = [
-      pending && 'pending',
-      resumable && 'resumable',
-      status === 'running' && 'running',
-      !isFinal(status) && 'open',
-    ];
-    return {
-      id: run,
-      label: title,
-      description: [
-        STATUS_LABELS[status],
-        check?.outcome !== 'passed' && check?.outcome,
-        demonstration && 'demonstration',
-      ]
-        .filter(Boolean)
-        .join(' · '),
-      tooltip: [
-        title,
-        STATUS_LABELS[status],
-        check && describeCheck(check),
-        error?.message,
-        describeUsage(usage),
-      ]
-        .filter(Boolean)
-        .join('\n'),
-      iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
-      contextValue: abilities.filter(Boolean).join(' '),
-      command: { title: 'Show Run', command: 'gangOf8.showRun', arguments: [run] },
-    };
-  }
-
-  dispose(): void {
-    this.parts.dispose();
-  }
-
-  private async list(): Promise<RunSummary[]> {
-    try {
-      this.view.message = undefined;
-      return this.projects.usable ? await listRuns(this.projects) : [];
-    } catch (error) {
-      this.view.message = toProblem(error).message;
-      return [];
-    }
-  }
-
-  private async lookForNews(): Promise<void> {
-    if (signature(await this.list()) !== this.drawn) this.changed.fire();
-  }
-}
-
-function signature(runs: RunSummary[]): string {
-  return runs.map(({ run, status, updated }) => run + status + updated).join();
+    active,
+    created,
+    mode,
+  } = summary;
+  const [icon, colour] = pending && status === 'running' ? ICONS.awaiting_approval : ICONS[status];
+  const standing =
+    pending?.title ??
+    (status === 'running' && active[0] ? describeActivity(active[0]) : STATUS_LABELS[status]);
+  const facts = [
+    check && check.outcome !== 'passed' && check.outcome.toUpperCase(),
+    standing,
+    demonstration && 'demonstration',
+  ];
+  const abilities = {
+    pending,
+    change: pending?.changeset,
+    resumable,
+    running: status === 'running',
+    open: !isFinal(status),
+    delivered: status === 'delivered',
+    deletable: status !== 'running' && !pending,
+  };
+  const details = [
+    title,
+    `${STATUS_LABELS[status]} · ${mode} · ${new Date(created).toLocaleString()}`,
+    check && describeCheck(check),
+    error?.message,
+    describeUsage(usage),
+  ];
+  return {
+    id: run,
+    label: title,
+    description: facts.filter(Boolean).join(' · '),
+    tooltip: details.filter(Boolean).join('\n'),
+    iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
+    contextValue: Object.entries(abilities)
+      .flatMap(([name, able]) => (able ? [name] : []))
+      .join(' '),
+    command: { title: 'Show Run', command: 'gangOf8.showRun', arguments: [run] },
+  };
 }

@@ -1,0 +1,93 @@
+// Decides when a run may open something by itself, and tells the person once about the runs that may not.
+import * as vscode from 'vscode';
+import { describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
+import type { RunSummary } from '../../protocol/report.ts';
+import { oneLine } from '../../protocol/words.ts';
+import { plain } from './messages.ts';
+import type { Panels } from './panel.ts';
+import type { Runs } from './runs.ts';
+
+/** Someone who typed this recently is in the middle of something. */
+const TYPING_MS = 8000;
+
+export class Attention implements vscode.Disposable {
+  private readonly watchers: vscode.Disposable;
+  /** Where each run stood when the person last knew of it. */
+  private readonly known = new Map<string, string>();
+  private readonly followed = new Set<string>();
+  private latest: string | undefined;
+  private typedAt = 0;
+  private primed = false;
+
+  constructor(
+    runs: Runs,
+    private readonly panels: Panels,
+  ) {
+    this.watchers = vscode.Disposable.from(
+      runs.onDidChange(() => this.look(runs.all)),
+      vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
+        if (
+          kind === vscode.TextEditorSelectionChangeKind.Keyboard &&
+          textEditor.document.uri.scheme === 'file'
+        )
+          this.typedAt = Date.now();
+      }),
+    );
+  }
+
+  /** The person has just acted on this run, and the caller will show them what comes of it. */
+  follow(run: string): void {
+    this.followed.add(run);
+    this.latest = run;
+    this.typedAt = 0;
+  }
+
+  /** Ends the following. If the person has moved on, they get a notification and the caller opens nothing. */
+  release(run: RunSummary): 'watching' | 'told' {
+    this.followed.delete(run.run);
+    this.known.set(run.run, standingOf(run));
+    if (this.latest === run.run && Date.now() - this.typedAt > TYPING_MS) return 'watching';
+    notify(run);
+    return 'told';
+  }
+
+  dispose(): void {
+    this.watchers.dispose();
+  }
+
+  private look(runs: RunSummary[]): void {
+    for (const run of runs) {
+      // A list read before the run came to rest would make its news look new again.
+      if (run.status === 'running' && !run.pending) continue;
+      const isNews = this.primed && this.known.get(run.run) !== standingOf(run);
+      this.known.set(run.run, standingOf(run));
+      if (
+        isNews &&
+        !this.panels.isVisible(run.run) &&
+        (!this.followed.has(run.run) || run.status === 'running')
+      )
+        notify(run);
+    }
+    this.primed = true;
+  }
+}
+
+function standingOf({ status, pending, usage }: RunSummary): string {
+  return pending?.id ?? `${status} ${usage.calls}`;
+}
+
+/** What a person did themselves is no news. */
+function notify({ run, title, status, pending, check, error }: RunSummary): void {
+  if (['delivered', 'denied', 'cancelled', 'undone'].includes(status)) return;
+  const news = pending
+    ? `needs you: ${pending.title}`
+    : `${STATUS_LABELS[status].toLowerCase()}${error ? `: ${oneLine(error.message, 160)}` : ''}`;
+  const doubt = check && check.outcome !== 'passed' && ` ${describeCheck(check)}.`;
+  const action = pending?.changeset
+    ? { title: 'Review', command: 'gangOf8.review' }
+    : { title: 'Show', command: 'gangOf8.showRun' };
+  const show = error || doubt ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  void show(plain(`"${oneLine(title, 40)}" ${news}.${doubt || ''}`), action).then(
+    (chosen) => chosen && vscode.commands.executeCommand(action.command, run),
+  );
+}

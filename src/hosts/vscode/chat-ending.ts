@@ -1,0 +1,79 @@
+// How every chat answer ends: what it changes, what it waits for, who wrote and checked it, and what it cost.
+
+import type * as vscode from 'vscode';
+import { gateNotices } from '../../protocol/check.ts';
+import { choicesFor } from '../../protocol/choices.ts';
+import { describeCard } from '../../protocol/command.ts';
+import { describeCheck, describeFinding, describeGates, STATUS_LABELS } from '../../protocol/describe.ts';
+import { bullets, paragraphs } from '../../protocol/markup.ts';
+import type { Problem } from '../../protocol/problem.ts';
+import type { RunReport } from '../../protocol/report.ts';
+import type { Pending } from '../../protocol/request.ts';
+import { describeUsage } from '../../protocol/usage.ts';
+import { listOf } from '../../protocol/words.ts';
+import { codeBlock, literal, seatMarkdown } from './markdown.ts';
+import { remedyFor } from './messages.ts';
+
+export function showEnding(stream: vscode.ChatResponseStream, report: RunReport): void {
+  const { files, pending, error } = report;
+  const changes = bullets(
+    files.map(({ change, path, from }) => literal(`${change} ${from ? `${from} → ` : ''}${path}`)),
+  );
+  stream.markdown(`${paragraphs(changes, pending !== null && showRequest(pending))}\n\n`);
+  if (error) showProblem(stream, error);
+  stream.markdown(`${showEvidence(report)}\n\n`);
+  for (const button of buttonsFor(report)) stream.button(button);
+}
+
+export function showProblem(stream: vscode.ChatResponseStream, { code, message, hint }: Problem): void {
+  stream.markdown(`${paragraphs(literal(message), literal(hint))}\n\n`);
+  for (const remedy of remedyFor(code)) stream.button(remedy);
+}
+
+function showRequest(pending: Pending): string {
+  const { title, detail, card, changeset } = pending;
+  if (changeset) return seatMarkdown(detail ?? '');
+  const [command, ...facts] = card ? describeCard(card) : [];
+  return paragraphs(
+    `**${literal(title)}**`,
+    command && codeBlock(command[1]),
+    bullets(facts.map(([label, text]) => `**${label}:** ${literal(text)}`)),
+    card?.script && `${literal(card.script.path)}:\n${codeBlock(card.script.content)}`,
+    detail && seatMarkdown(detail),
+    choicesFor(pending).reply && '*You can reply here.*',
+  );
+}
+
+function showEvidence({ status, authors, check, gates, degraded, usage }: RunReport): string {
+  const notes = [
+    ...(check?.findings.map(describeFinding) ?? []),
+    ...(check?.caveats ?? []),
+    ...gateNotices(gates),
+    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+  ];
+  const credits = [
+    authors.length > 0 && literal(`Written by ${listOf(authors)}`),
+    `**${literal(check ? describeCheck(check) : STATUS_LABELS[status])}**`,
+    gates.length > 0 && literal(describeGates(gates)),
+    literal(describeUsage(usage)),
+  ];
+  return paragraphs(
+    bullets(notes.map((note) => literal(note).replaceAll('\n', ' '))),
+    '---',
+    credits.filter(Boolean).join(' · '),
+  );
+}
+
+function buttonsFor({ run, pending, resumable }: RunReport): vscode.Command[] {
+  const seen = pending?.changeset ? { changeset: pending.changeset } : { id: pending?.id };
+  const choices = pending
+    ? choicesFor(pending).buttons
+    : resumable
+      ? [{ action: 'resume', label: 'Resume' }]
+      : [];
+  return [...choices, { action: 'showRun', label: 'Details' }].map(({ action, label, ...target }) => ({
+    title: label,
+    command: `gangOf8.${action}`,
+    arguments: [{ run, ...seen, ...target }],
+  }));
+}

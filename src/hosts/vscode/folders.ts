@@ -1,0 +1,56 @@
+// A request that reads from one folder and delivers to another.
+import * as vscode from 'vscode';
+import { GangError } from '../../protocol/problem.ts';
+
+export interface Folders {
+  from?: string;
+  to?: string;
+}
+
+const OPTION = /(?:^|\s)--(from|to)[ =](?:"([^"]+)"|(\S+))/g;
+const LEADING_OPTIONS = /^(?:\s*--(?:from|to)[ =](?:"[^"]+"|\S+))+/;
+
+/** Takes `--from A --to B` off the front of a chat message. */
+export function splitFolders(message: string): Folders & { prompt: string } {
+  const options = LEADING_OPTIONS.exec(message)?.[0] ?? '';
+  const folders = Object.fromEntries(
+    [...options.matchAll(OPTION)].map(([, name, quoted, bare]) => [name, quoted ?? bare]),
+  );
+  return { ...folders, prompt: message.slice(options.length).trim() };
+}
+
+export function describeFolders({ from, to }: Folders): string {
+  return from || to ? `Reads from ${from ?? 'this project'} and delivers to ${to ?? 'this project'}.` : '';
+}
+
+export async function pickFolders(): Promise<Folders | undefined> {
+  const from = await pickFolder('Read From');
+  const to = from && (await pickFolder('Deliver To'));
+  return to ? { from, to } : undefined;
+}
+
+/** It sends another folder's files to models, or writes outside the project, so the person says so twice. */
+export async function confirmFolders(folders: Folders): Promise<void> {
+  if (!folders.from && !folders.to) return;
+  const detail = 'Seats may read the files of both. Nothing is written before you approve the change.';
+  if (await vscode.window.showWarningMessage(describeFolders(folders), { modal: true, detail }, 'Go Ahead'))
+    return;
+  throw new GangError(
+    'cancelled',
+    'The folders were not confirmed, so nothing was sent.',
+    'Ask again when you are ready.',
+  );
+}
+
+async function pickFolder(title: string): Promise<string | undefined> {
+  const open = (vscode.workspace.workspaceFolders ?? []).map(({ name, uri }) => ({
+    label: name,
+    description: uri.fsPath,
+  }));
+  const chosen = await vscode.window.showQuickPick([...open, { label: 'Another Folder…', description: '' }], {
+    title: `Gang of 8: ${title}`,
+  });
+  if (chosen?.description !== '') return chosen?.description;
+  return (await vscode.window.showOpenDialog({ title, canSelectFolders: true, canSelectFiles: false }))?.[0]
+    ?.fsPath;
+}

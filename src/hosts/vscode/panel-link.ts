@@ -1,0 +1,80 @@
+// The editor's end of the line to one run panel. Each event crosses it once.
+import * as vscode from 'vscode';
+import type { App } from '../../app/app.ts';
+import type { RunEvent } from '../../protocol/events.ts';
+import { type FromPanel, PANEL_ACTIONS, type ToPanel } from '../../protocol/panel.ts';
+import { sumSpending } from '../../protocol/spending.ts';
+import { reporting } from './messages.ts';
+import type { Runs } from './runs.ts';
+
+const REST_MS = 100;
+
+export function connect(webview: vscode.Webview, app: App, runs: Runs, run: string): vscode.Disposable {
+  let open = true;
+  let unsubscribe = (): void => {};
+  let unsent: RunEvent[] = [];
+  let sending = false;
+  let status = '';
+  const send = (message: ToPanel): unknown => open && webview.postMessage(message);
+
+  /** Events that come while a report is being made go with the next. */
+  const update = (events: RunEvent[]): void => {
+    unsent = unsent.concat(events);
+    if (sending) return;
+    sending = true;
+    void reporting(async () => {
+      const report = await app.call('run.show', { run });
+      status = report.status;
+      send({ kind: 'update', report, events: unsent.filter(({ seq }) => seq <= report.seq) });
+      unsent = unsent.filter(({ seq }) => seq > report.seq);
+      setTimeout(() => {
+        sending = false;
+        if (open && unsent.length > 0) update([]);
+      }, REST_MS);
+    });
+  };
+
+  const respond = async (message: FromPanel): Promise<unknown> => {
+    switch (message.kind) {
+      case 'ready':
+        // A hidden webview is torn down, and starts from nothing when it is shown again.
+        unsubscribe();
+        unsent = [];
+        unsubscribe = app.subscribe(run, 0, { onEvents: update });
+        return;
+      case 'blob':
+        return send({ ...message, ...(await app.call('run.blob', { run, hash: message.hash })) });
+      case 'spending': {
+        const [list, { seats }] = await Promise.all([
+          app.call('run.list', {}),
+          app.call('seat.list', {}).catch(() => ({ seats: [] })),
+        ]);
+        return send({
+          kind: 'spending',
+          spending: sumSpending(list.runs.flatMap(({ spending }) => spending)),
+          seats,
+        });
+      }
+      case 'act':
+        return (
+          PANEL_ACTIONS.includes(message.action) &&
+          vscode.commands.executeCommand(`gangOf8.${message.action}`, { ...message.target, run })
+        );
+    }
+  };
+
+  return vscode.Disposable.from(
+    webview.onDidReceiveMessage((message: FromPanel) => reporting(() => respond(message))),
+    // A run whose process died has no event to say so.
+    runs.onDidChange(
+      () =>
+        status === 'running' &&
+        runs.all.some((other) => other.run === run && other.status !== status) &&
+        update([]),
+    ),
+    new vscode.Disposable(() => {
+      open = false;
+      unsubscribe();
+    }),
+  );
+}

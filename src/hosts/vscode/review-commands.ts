@@ -1,0 +1,90 @@
+// What a person can do with a change besides approving and denying it.
+
+import * as vscode from 'vscode';
+import { paragraphs } from '../../protocol/markup.ts';
+import type { Target } from '../../protocol/panel.ts';
+import type { RunSummary } from '../../protocol/report.ts';
+import type { Editor } from './editor.ts';
+import { followWithProgress } from './follow.ts';
+import { HandEdits } from './hand-edits.ts';
+import { registerAll } from './messages.ts';
+import { openPreview } from './previews.ts';
+import { onRun, waits } from './run-commands.ts';
+
+export function registerReviewCommands(editor: Editor, storage: vscode.Uri): vscode.Disposable {
+  const { comments } = editor.reviews;
+  const edits = new HandEdits(editor, storage);
+  const offersChange = ({ pending }: RunSummary): boolean => pending?.changeset !== undefined;
+
+  async function editFile({ run }: Target): Promise<void> {
+    const items = (await filesOf(editor, run)).filter(({ next }) => next !== null);
+    const file =
+      items.length === 1
+        ? items[0]
+        : await vscode.window.showQuickPick(items, { title: 'Gang of 8: Edit a File by Hand' });
+    if (file?.next) await edits.editFile(run, file.path, file.next);
+  }
+
+  return vscode.Disposable.from(
+    edits,
+    registerAll({
+      requestChanges: onRun(editor, 'send back', offersChange, (target) => requestChanges(editor, target)),
+      leaveOut: onRun(editor, 'change', offersChange, (target) => leaveOut(editor, target)),
+      editFile: onRun(editor, 'edit', offersChange, editFile),
+      editPlan: onRun(editor, 'edit', waits, (target) => edits.editPlan(target)),
+      openPreview,
+      useEdit: () => edits.submitActive(),
+      addComment: (reply: vscode.CommentReply) => comments.add(reply),
+      deleteComment: (thread: vscode.CommentThread) => comments.remove(thread),
+    }),
+  );
+}
+
+async function requestChanges(editor: Editor, target: Target): Promise<void> {
+  const { projects, reviews } = editor;
+  const comments = reviews.comments.unsent(target.run);
+  const text = await vscode.window.showInputBox({
+    title: 'Gang of 8: Request Changes',
+    prompt:
+      comments.length > 0
+        ? 'Your comments on lines go with this. It may be empty.'
+        : 'It goes to the author, and comes back checked.',
+    placeHolder: 'What should be different?',
+    validateInput: (typed) =>
+      typed.trim() || comments.length > 0 ? undefined : 'Say what should change, or comment on a line first.',
+    ignoreFocusOut: true,
+  });
+  if (text === undefined) return;
+  const app = await projects.of(target.run);
+  const onLines = comments.map(
+    ({ path, line, quote, text }) => `${path}, line ${line}:\n> ${quote}\n${text}`,
+  );
+  const begun = await app.call('run.answer', { ...target, text: paragraphs(text, ...onLines) });
+  await reviews.comments.keep(target.run, []);
+  await reviews.close(target.run);
+  await followWithProgress(editor, app, begun);
+}
+
+async function leaveOut(editor: Editor, target: Target): Promise<void> {
+  const options = {
+    title: 'Gang of 8: Leave Files Out',
+    placeHolder: 'Tick the files that should not be delivered',
+    canPickMany: true,
+  } as const;
+  const files = await vscode.window.showQuickPick(filesOf(editor, target.run), options);
+  if (!files?.length) return;
+  const app = await editor.projects.of(target.run);
+  await followWithProgress(
+    editor,
+    app,
+    await app.call('run.amend', { ...target, omit: files.map(({ path }) => path) }),
+  );
+}
+
+async function filesOf(
+  { projects }: Editor,
+  run: string,
+): Promise<(vscode.QuickPickItem & { path: string; next: string | null })[]> {
+  const { files } = await (await projects.of(run)).call('run.show', { run });
+  return files.map(({ path, next, change }) => ({ label: path, description: change, path, next }));
+}

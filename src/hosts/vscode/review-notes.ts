@@ -1,0 +1,76 @@
+// What the coordinator has to say inside a review: warnings on top, and each finding at its line.
+import * as vscode from 'vscode';
+import { type Finding, gateNotices } from '../../protocol/check.ts';
+import { DEMONSTRATION, describeCheck, describeGates } from '../../protocol/describe.ts';
+import { bullets, paragraphs } from '../../protocol/markup.ts';
+import type { RunReport } from '../../protocol/report.ts';
+import { listOf } from '../../protocol/words.ts';
+import { codeBlock, literal, seatMarkdown } from './markdown.ts';
+
+/** One without a path goes at the top of the first file. */
+export interface ReviewNote {
+  path?: string;
+  line?: number;
+  author: string;
+  label: string;
+  body: vscode.MarkdownString;
+}
+
+const RANKS = { P1: 'P1: must be fixed', P2: 'P2: should be fixed', P3: 'P3: worth knowing' };
+
+export function reviewNotes(report: RunReport): ReviewNote[] {
+  const { check, gates, pending, degraded, authors, demonstration } = report;
+  if (!check) return [];
+  const cautions = [
+    ...gateNotices(gates),
+    ...check.caveats,
+    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+  ];
+  const summary = paragraphs(
+    demonstration && `**${DEMONSTRATION}**`,
+    literal(
+      [`Written by ${listOf(authors)}`, gates.length > 0 && describeGates(gates)].filter(Boolean).join(' · '),
+    ),
+    bullets(cautions.map(literal)),
+    pending?.detail && seatMarkdown(pending.detail),
+  );
+  return [
+    { author: 'Gang of 8', label: describeCheck(check), body: new vscode.MarkdownString(summary) },
+    ...check.findings.map(findingNote),
+  ];
+}
+
+export function findingNote({
+  severity,
+  path,
+  line,
+  claim,
+  quote,
+  grounded,
+  trial,
+  output,
+  seat,
+}: Finding): ReviewNote {
+  const evidence =
+    quote &&
+    paragraphs(
+      grounded
+        ? 'It quotes this, which is really there:'
+        : '**Its quote was not found**, so it may be mistaken:',
+      codeBlock(quote),
+    );
+  return {
+    path,
+    line,
+    author: seat,
+    label: `${RANKS[severity]}${path ? ` (${path})` : ''}`,
+    body: new vscode.MarkdownString(
+      paragraphs(
+        seatMarkdown(claim),
+        evidence,
+        trial && `**${literal(trial)}**`,
+        output && codeBlock(output),
+      ),
+    ),
+  };
+}

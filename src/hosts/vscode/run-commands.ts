@@ -1,0 +1,154 @@
+// The commands about one run, from the palette, a view, a chat button or the panel.
+
+import * as vscode from 'vscode';
+import { choicesFor } from '../../protocol/choices.ts';
+import { describeCard } from '../../protocol/command.ts';
+import { STATUS_LABELS } from '../../protocol/describe.ts';
+import { paragraphs } from '../../protocol/markup.ts';
+import type { Target } from '../../protocol/panel.ts';
+import { GangError } from '../../protocol/problem.ts';
+import type { RunSummary } from '../../protocol/report.ts';
+import { isFinal } from '../../protocol/state.ts';
+import type { Editor } from './editor.ts';
+import { followWithProgress } from './follow.ts';
+import { registerAll } from './messages.ts';
+import { undo } from './recovery.ts';
+
+type Fits = (run: RunSummary) => boolean;
+
+export const waits: Fits = ({ pending }) => pending !== null;
+
+/** A command acts on the run that it was given, else the one under review, else one that the person picks. */
+export function onRun(
+  editor: Editor,
+  verb: string,
+  fits: Fits,
+  act: (target: Target) => Promise<unknown>,
+): (given: unknown) => Promise<void> {
+  return async (given) => {
+    const target = asTarget(given) ?? editor.reviews.active ?? (await pickRun(editor, verb, fits));
+    if (target) await act(target);
+  };
+}
+
+export function registerRunCommands(editor: Editor): vscode.Disposable {
+  const { projects, reviews, panels } = editor;
+
+  const carryOn =
+    (operation: 'run.approve' | 'run.deny' | 'run.test' | 'run.resume') => async (target: Target) => {
+      const app = await projects.of(target.run);
+      await followWithProgress(editor, app, await app.call(operation, target));
+    };
+  const stop =
+    (operation: 'run.pause' | 'run.cancel') =>
+    async ({ run }: Target) => {
+      const { pending } = await (await projects.of(run)).call(operation, { run });
+      if (!pending) await reviews.close(run);
+    };
+
+  return registerAll({
+    approve: onRun(editor, 'approve', waits, async (target) => {
+      const informed = await withCardShown(editor, target);
+      if (informed) await carryOn('run.approve')(informed);
+    }),
+    runTests: onRun(editor, 'test', ({ pending }) => pending?.tests !== undefined, carryOn('run.test')),
+    deny: onRun(editor, 'deny', waits, carryOn('run.deny')),
+    answer: onRun(editor, 'answer', waits, (target) => answer(editor, target)),
+    resume: onRun(editor, 'resume', ({ resumable }) => resumable, carryOn('run.resume')),
+    pause: onRun(editor, 'stop', ({ status }) => status === 'running', stop('run.pause')),
+    cancel: onRun(editor, 'cancel', ({ status }) => !isFinal(status), stop('run.cancel')),
+    review: onRun(
+      editor,
+      'review',
+      ({ pending }) => pending?.changeset !== undefined,
+      ({ run }) => reviews.open(run),
+    ),
+    showRun: onRun(
+      editor,
+      'show',
+      () => true,
+      ({ run }) => panels.open(run),
+    ),
+    undo: onRun(
+      editor,
+      'undo',
+      ({ status }) => status === 'delivered',
+      async ({ run }) => undo(await projects.of(run), run),
+    ),
+    deleteRun: onRun(
+      editor,
+      'delete',
+      ({ status, pending }) => status !== 'running' && !pending,
+      (target) => remove(editor, target),
+    ),
+  });
+}
+
+/** No command is approved unseen, as it could be from the palette or a list. */
+async function withCardShown({ projects }: Editor, target: Target): Promise<Target | undefined> {
+  const { pending } = await (await projects.of(target.run)).call('run.show', target);
+  if (!pending?.card || target.informed || target.changeset) return target;
+  const lines = describeCard(pending.card).map(([label, text]) => `${label}: ${text}`);
+  const detail = paragraphs(
+    ...lines,
+    pending.card.script && `${pending.card.script.path}:\n${pending.card.script.content}`,
+  );
+  const allowances = choicesFor(pending)
+    .buttons.filter(({ action }) => action === 'approve')
+    .map(({ label, always }) => ({ title: label, always }));
+  const chosen = await vscode.window.showWarningMessage(
+    `${pending.title}?`,
+    { modal: true, detail },
+    ...allowances,
+  );
+  return chosen && { run: target.run, id: pending.id, always: chosen.always };
+}
+
+async function answer(editor: Editor, target: Target): Promise<void> {
+  const app = await editor.projects.of(target.run);
+  const { pending } = await app.call('run.show', target);
+  const prompt = pending && choicesFor(pending).reply?.prompt;
+  const text =
+    target.text ??
+    (await vscode.window.showInputBox({
+      title: `Gang of 8: ${prompt ?? 'Your answer'}`,
+      ignoreFocusOut: true,
+    }));
+  if (text === undefined) return;
+  const answered = await app.call('run.answer', { id: pending?.id, ...target, text });
+  await editor.reviews.close(target.run);
+  await followWithProgress(editor, app, answered);
+}
+
+async function remove({ projects, panels }: Editor, { run }: Target): Promise<void> {
+  const app = await projects.of(run);
+  const detail =
+    'Its prompts, replies and audit trail are removed, and its delivery can no longer be undone. Your project is not touched.';
+  if (!(await vscode.window.showWarningMessage(`Delete run ${run}?`, { modal: true, detail }, 'Delete')))
+    return;
+  panels.close(run);
+  await app.call('run.delete', { run });
+}
+
+function asTarget(given: unknown): Target | undefined {
+  if (typeof given === 'string') return { run: given };
+  const { run, id, changeset, text, guidance, always, informed, pending } = (given ?? {}) as Partial<
+    Target & RunSummary
+  >;
+  return typeof run === 'string'
+    ? { run, id: id ?? pending?.id, changeset, text, guidance, always, informed }
+    : undefined;
+}
+
+async function pickRun({ runs }: Editor, verb: string, fits: Fits): Promise<Target | undefined> {
+  await runs.refresh();
+  const items = runs.all.filter(fits).map(({ run, title, status, pending }) => ({
+    label: title,
+    description: `${pending?.title ?? STATUS_LABELS[status]} · ${run}`,
+    run,
+    id: pending?.id,
+  }));
+  if (items.length === 0)
+    throw new GangError('not_open', `There is no run to ${verb}.`, 'Start one with "Gang of 8: Ask".');
+  return asTarget(await vscode.window.showQuickPick(items, { placeHolder: `Choose the run to ${verb}` }));
+}

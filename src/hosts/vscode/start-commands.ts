@@ -1,0 +1,62 @@
+// The commands that start a run, and those that get a person to their first.
+import * as vscode from 'vscode';
+import { ensureConfigFile } from '../../app/config-template.ts';
+import type { InputOf } from '../../protocol/operations.ts';
+import type { ModeName, ModeOptions } from '../../protocol/routes.ts';
+import { composeRequest } from './ask-box.ts';
+import { type ContextItem, contextAtHand, contextOf } from './context.ts';
+import type { Editor } from './editor.ts';
+import { followWithProgress } from './follow.ts';
+import { registerAll } from './messages.ts';
+import { output } from './output.ts';
+
+const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('gangOf8');
+
+/** A setting that is off leaves the choice to the config file. */
+export function optionsFromSettings(): ModeOptions {
+  return {
+    plan: settings().get<boolean>('approvePlans') || undefined,
+    advanced: settings().get<boolean>('advancedRouting') || undefined,
+  };
+}
+
+export function registerStartCommands(editor: Editor): vscode.Disposable {
+  const start = async (input: InputOf<'run.start'>, near?: vscode.Uri): Promise<void> => {
+    const app = await editor.projects.current(near);
+    const begun = await app.call('run.start', { options: optionsFromSettings(), ...input });
+    if (begun.mode !== 'focused') await editor.panels.open(begun.run);
+    await followWithProgress(editor, app, begun, 0);
+  };
+
+  const ask = async (
+    mode: ModeName,
+    given: unknown,
+    context: ContextItem[],
+    near?: vscode.Uri,
+  ): Promise<void> => {
+    const app = await editor.projects.current(near);
+    const request =
+      typeof given === 'string' ? { mode, prompt: given } : await composeRequest(app, mode, context);
+    if (request) await start(request, near);
+  };
+
+  return registerAll({
+    ask: (prompt: unknown) => ask('focused', prompt, contextAtHand()),
+    goal: (prompt: unknown) => ask('goal', prompt, contextAtHand()),
+    askAboutSelection: () => ask('focused', undefined, contextAtHand()),
+    askAboutFiles: (clicked: vscode.Uri, selected?: vscode.Uri[]) =>
+      ask('focused', undefined, (Array.isArray(selected) ? selected : [clicked]).map(contextOf), clicked),
+    askAboutProblems: () => ask('focused', undefined, contextAtHand('problems')),
+    askAboutChanges: () => ask('focused', undefined, contextAtHand('diff')),
+    demonstrate: () => start({ prompt: 'Add a rate limiter with tests', mode: 'goal', backend: 'mock' }),
+    refresh: () => editor.projects.refresh(),
+    showOutput: () => output().show(),
+    async openConfig() {
+      const file = await ensureConfigFile({
+        configPath: settings().get<string>('configPath'),
+        env: process.env,
+      });
+      await vscode.window.showTextDocument(vscode.Uri.file(file));
+    },
+  });
+}

@@ -1,0 +1,37 @@
+// One status bar item: what waits, who is working, and what it costs.
+import * as vscode from 'vscode';
+import { describeActivity } from '../../protocol/describe.ts';
+import { sumUsage } from '../../protocol/spending.ts';
+import { describeUsage } from '../../protocol/usage.ts';
+import { count } from '../../protocol/words.ts';
+import type { Runs } from './runs.ts';
+
+export function showStatus(runs: Runs): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('gangOf8.status', vscode.StatusBarAlignment.Left);
+  item.name = 'Gang of 8';
+  item.command = 'gangOf8.runs.focus';
+
+  const draw = (): void => {
+    const { waiting, running } = runs;
+    const calls = running.flatMap(({ active }) => active);
+    const activity =
+      calls[0] && calls.length === 1
+        ? describeActivity(calls[0])
+        : `${count(calls.length, 'call')} under way`;
+    const today = new Date().toISOString().slice(0, 10);
+    const spent = describeUsage(
+      sumUsage(runs.all.flatMap(({ spending }) => spending.filter(({ day }) => day === today))),
+    );
+    const parts = [
+      waiting.length > 0 && `$(bell-dot) ${count(waiting.length, 'run needs', 'runs need')} you`,
+      running.length > 0 &&
+        `$(loading~spin) ${calls.length > 0 ? activity : 'Working'} · ${describeUsage(sumUsage(running.map(({ usage }) => usage)))}`,
+    ].filter(Boolean);
+    item.text = parts.join('  ') || '$(organization) Gang of 8';
+    item.tooltip = `Gang of 8. Today in this project: ${spent}`;
+    item.accessibilityInformation = { label: `Gang of 8 ${parts.join(', ').replace(/\$\([\w~-]+\) /g, '')}` };
+    item.show();
+  };
+  draw();
+  return vscode.Disposable.from(item, runs.onDidChange(draw));
+}

@@ -1,0 +1,97 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { hasEditor, sharedEditor } from '../support/editor.ts';
+import { listen } from '../support/loopback.ts';
+import { artifact, fail, held, PASS, skill } from '../support/script.ts';
+
+describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
+  const shared = sharedEditor({ 'notes.txt': 'alpha\nbeta\ngamma\n' });
+
+  test("a seat's question is answered in place, and a follow-up keeps the thread", async () => {
+    const { editor, seats } = shared;
+    seats.cast.script = {
+      lead: [skill('ask_user', { question: 'Metric or imperial?' }), 'Ten metres.', 'Twenty metres.'],
+    };
+    await (await editor.chat('@gang how far is it?')).getByText('Metric or imperial?').waitFor();
+    await (await editor.chat('@gang metric')).getByText('Checked by bob: passed').waitFor();
+    expect(seats.cast.prompts('lead').at(-1)).toContain('The developer answers:\nmetric');
+
+    await (await editor.chat('@gang and back?')).getByText('Twenty metres').waitFor();
+    expect(seats.cast.prompts('lead').at(-1)).toMatch(/how far is it\?.*Ten metres\..*and back\?/s);
+  });
+
+  test('Ask sends the selection along, and its picker shows what each mode costs', async () => {
+    const { editor, seats } = shared;
+    seats.cast.script = { panelist: ({ seat }) => `The view of ${seat}.`, synthesizer: 'It is Greek.' };
+    await editor.openFile('notes.txt');
+    await editor.page.locator('.view-line', { hasText: 'beta' }).getByText('beta').dblclick();
+    await editor.command('Gang of 8: Ask');
+    await editor.page.locator('.quick-input-message', { hasText: 'With notes.txt:2-2' }).waitFor();
+    await editor.page.locator('.quick-input-titlebar [aria-label="Choose Mode"]').click();
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: /council.*2\.5×/ }).click();
+    await editor.answerBox('Gang of 8: Ask', 'what is this?');
+
+    await editor.panel.locator('.takes article', { hasText: 'The view of cy.' }).waitFor();
+    await editor.panel.getByText('It is Greek.').waitFor();
+    expect(seats.cast.prompts('panelist').at(-1)).toContain(
+      '<attachment name="notes.txt, lines 2 to 2">\nbeta\n</attachment>',
+    );
+  });
+
+  test('after a reload in the middle of a run, it resumes without repeating the finished call', async () => {
+    const { editor, seats } = shared;
+    seats.cast.heard.length = 0;
+    seats.cast.script = { lead: 'Worth the wait.', reviewer: held(PASS) };
+    await editor.request('Gang of 8: Ask', 'take your time');
+    await editor.page.locator('.statusbar-item', { hasText: 'bob is reviewing' }).waitFor();
+    await editor.reload();
+
+    seats.cast.script = {};
+    await editor.row('Runs', 'take your time').filter({ hasText: 'Paused' }).click();
+    await editor.panel.getByRole('button', { name: 'Resume' }).click();
+    await editor.panel.getByText('Worth the wait.').waitFor();
+    expect(seats.cast.calls).toEqual(['ada/lead', 'bob/reviewer', 'bob/reviewer']);
+  });
+
+  test('hostile Markdown from a seat is harmless in chat, in comments and in the panel', async () => {
+    const { editor, seats } = shared;
+    const fetched = [];
+    const server = await listen(({ url }, _body, response) => fetched.push(url) && response.end());
+    onTestFinished(server.close);
+    const hostile = [
+      `![a](${server.url}/inline) ![b][ref] ![c [d]](${server.url}/nested) ![ref]`,
+      `[ref]: ${server.url}/reference`,
+      `<img src="${server.url}/html" onerror="document.title='owned'"><script>document.title='owned'</script>`,
+      '[Click me](command:gangOf8.approve) [or me](javascript:alert(1))',
+      'The end.\n```\nand a fence left open',
+    ].join('\n\n');
+    seats.cast.script = {
+      lead: `${hostile}\n${artifact('h.txt', 'h\n')}`,
+      'bob/reviewer': fail({ path: 'h.txt', claim: hostile }),
+    };
+    const dangerous =
+      'img[src*="127.0.0.1"]:not(.icon, .avatar), script, a[data-href^="command:"], a[href^="command:"], a[href^="javascript:"]';
+
+    const reply = await editor.chat('@gang be difficult');
+    await reply.locator('strong', { hasText: 'DISPUTED' }).waitFor();
+    await editor.comment('The end.').waitFor();
+    expect(await reply.locator('.rendered-markdown').locator(dangerous).count()).toBe(0);
+    expect(await editor.comment('The end.').locator('.rendered-markdown').locator(dangerous).count()).toBe(0);
+    await editor.screenshot('hostile markdown');
+
+    await reply.getByRole('button', { name: 'Details' }).click();
+    await editor.panel.locator('.prose', { hasText: 'The end.' }).waitFor();
+    expect(await editor.panel.locator('main').locator(dangerous).count()).toBe(0);
+    expect(fetched).toEqual([]);
+  });
+
+  test('past runs can be searched and deleted', async () => {
+    const { editor } = shared;
+    await editor.request('Gang of 8: Search Runs', 'far');
+    await editor.row('Runs', '1 matching "far"').waitFor();
+    await editor.row('Runs', 'how far is it?').click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: 'Delete Run' }).hover();
+    await editor.page.keyboard.press('Enter');
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
+    await editor.row('Runs', '0 matching "far"').waitFor();
+  });
+});

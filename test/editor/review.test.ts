@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { gang8Json } from '../support/cli.ts';
+import { hasEditor, sharedEditor } from '../support/editor.ts';
+import { artifact, edit, fail, PASS, plan } from '../support/script.ts';
+
+const SUM = 'first = 1\nsecond = 2\nthird = 4\n';
+
+describe.runIf(hasEditor)('reviewing in a real editor', () => {
+  const shared = sharedEditor({ 'notes.txt': 'one\ntwo\n' });
+
+  test('a first start leads to a delivered demonstration, and Undo takes it back', async () => {
+    const { editor, machine } = shared;
+    await editor.view('Runs').getByText('Run the Offline Demonstration').click();
+    await editor.comment('This is not the work of a model').waitFor();
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered 3 files').waitFor();
+    expect(Object.keys(machine.files())).toContain('gang8-demo/limiter.mjs');
+
+    await editor.notification('Delivered 3 files').getByRole('button', { name: 'Undo' }).click();
+    await editor.row('Runs', 'Undone').waitFor();
+    expect(machine.files()).toEqual({ 'notes.txt': 'one\ntwo\n' });
+  });
+
+  test('a finding shows inline; a comment on a line goes to the owner, and a checked diff comes back', async () => {
+    const { editor, machine, seats } = shared;
+    seats.cast.script = {
+      lead: ({ prompt }) =>
+        prompt.includes('Make it three')
+          ? edit('sum.txt', 'third = 4', 'third = 3')
+          : artifact('sum.txt', SUM),
+      'bob/reviewer': ({ prompt }) =>
+        prompt.includes('+third = 4')
+          ? fail({ path: 'sum.txt', quote: 'second = 2', claim: 'The count skips a number.' })
+          : PASS,
+    };
+    await editor.request('Gang of 8: Ask', 'count to three');
+    await editor.comment('The count skips a number').getByText('second = 2').waitFor();
+    await editor.page.locator('.tab.active', { hasText: 'DISPUTED' }).waitFor();
+
+    await editor.page
+      .locator('.multiDiffEntry .editor.modified .view-line', { hasText: /third.=.4/ })
+      .click();
+    await editor.command('Comments: Add Comment on Current Selection');
+    await editor.page.locator('.comment-form .monaco-editor.focused').waitFor();
+    await editor.page.keyboard.type('Make it three');
+    await editor.page.getByRole('button', { name: 'Add Comment', exact: true }).click();
+    await editor.comment('Not sent yet').waitFor();
+
+    await editor.reload();
+    await editor.comment('Make it three').waitFor();
+    await editor.screenshot('review with comments');
+    await editor.titleButton('Request Changes').click();
+    await editor.answerBox('Gang of 8: Request Changes', '');
+    await editor.comment('It was revised as you asked').waitFor();
+    expect(seats.cast.prompts('lead').at(-1)).toContain('sum.txt, line 3:\n> third = 4\nMake it three');
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(machine.files()['sum.txt']).toBe(SUM.replace('4', '3'));
+  });
+
+  test('a file is left out and another edited by hand before approval', async () => {
+    const { editor, machine, seats } = shared;
+    seats.cast.script = { lead: artifact('keep.txt', 'theirs\n') + artifact('drop.txt', 'unwanted\n') };
+    await editor.request('Gang of 8: Ask', 'two files');
+    await editor.titleButton('Approve').waitFor();
+    await editor.command('Gang of 8: Leave Files Out');
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'drop.txt' }).click();
+    await editor.page.getByRole('button', { name: 'OK', exact: true }).click();
+    await editor.comment('you left out drop.txt').waitFor();
+
+    await editor.command('Gang of 8: Edit a File by Hand');
+    await editor.titleButton('Use This Version').waitFor();
+    await editor.page.locator('.view-line:visible', { hasText: 'theirs' }).click();
+    await editor.page.keyboard.type(' and mine');
+    await editor.titleButton('Use This Version').click();
+    await editor.comment('you edited keep.txt').waitFor();
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered 1 file').waitFor();
+    expect(machine.files()).toMatchObject({ 'keep.txt': 'theirs and mine\n' });
+    expect(machine.files()).not.toHaveProperty(['drop.txt']);
+  });
+
+  test("a run from the CLI is announced once, takes no focus, and its command's card is approved here", async () => {
+    const { editor, machine, seats } = shared;
+    seats.cast.script = {
+      architect: plan({ x: { owner: 'bob', checks: ['node -e "0"'] } }),
+      author: artifact('x.txt', 'x\n'),
+    };
+    await editor.openFile('notes.txt');
+    expect(await gang8Json(machine, 'goal', 'from a terminal')).toMatchObject({
+      pending: { kind: 'command' },
+    });
+
+    await editor.notification('from a terminal').waitFor();
+    await editor.page.locator('.statusbar-item', { hasText: '1 run needs you' }).waitFor();
+    expect(await editor.page.locator('.notification-list-item', { hasText: 'from a terminal' }).count()).toBe(
+      1,
+    );
+    expect(await editor.page.locator('.tab').allInnerTexts()).toEqual(['notes.txt']);
+
+    await editor.row('Runs', 'from a terminal').click();
+    await editor.panel.locator('.card pre', { hasText: 'node -e "0"' }).waitFor();
+    await editor.screenshot('command card');
+    await editor.panel.getByRole('button', { name: 'Allow Once' }).click();
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(machine.files()['x.txt']).toBe('x\n');
+  });
+});

@@ -1,0 +1,51 @@
+// What the whole project has spent, by day and seat.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { describeUsage } from '../src/protocol/usage.ts';
+import { useAnswer } from './host.ts';
+
+export function Spending(): JSX.Element {
+  const [open, setOpen] = useState(false);
+  return (
+    <section>
+      <h2>Spending</h2>
+      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>All runs of this project, by day and seat, and the seats' prices</summary>
+        {open && <Tables />}
+      </details>
+    </section>
+  );
+}
+
+function Tables(): JSX.Element {
+  const answer = useAnswer({ kind: 'spending' }, (message) =>
+    message.kind === 'spending' ? message : undefined,
+  );
+  if (!answer) return <p class="quiet">Loading…</p>;
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Day (UTC)</th>
+          <th>Seat</th>
+          <th>Tokens in, out</th>
+          <th>Spent</th>
+        </tr>
+      </thead>
+      <tbody>
+        {answer.spending.map((row) => (
+          <tr key={row.day + row.seat}>
+            <td>{row.day}</td>
+            <td>{row.seat}</td>
+            <td>
+              {row.input_tokens > 0
+                ? `${row.input_tokens.toLocaleString()}, ${row.output_tokens.toLocaleString()}`
+                : 'unknown'}
+            </td>
+            <td>{describeUsage(row)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
