@@ -1,19 +1,21 @@
 // Reads and edits the config file. Every complaint names the file, the line and the key.
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { writeFile } from 'atomically';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import type * as z from 'zod';
+import { type Document, isCollection, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { Config } from '../protocol/config.ts';
-import { GangError, messageOf, systemCode } from '../protocol/problem.ts';
+import { GangError, messageOf } from '../protocol/problem.ts';
+import { MAX } from '../protocol/size-limits.ts';
 import { codec } from '../workspace/codec.ts';
+import { explain, lineOf, MAX_FAULTS, unknownSeats } from './config-faults.ts';
+import { respell } from './config-spelling.ts';
+import { CONFIG_HINT, readConfigText, tooDeep } from './config-text.ts';
 import type { Host } from './host.ts';
 import { type ConfigPlace, expandPath } from './places.ts';
 
-const HINT = 'Correct the config file and try again; docs/configuration.md lists every key.';
-
 interface Source {
   file: string;
+  bytes: Buffer;
   document: Document;
   lines: LineCounter;
 }
@@ -24,6 +26,9 @@ export async function loadConfig(place: ConfigPlace, env: Host['env']): Promise<
     // Seats run in an empty folder, so a relative program can only mean one beside the config.
     if ('command' in seat && seat.command?.[0]?.match(/[/\\]/))
       seat.command[0] = expandPath(seat.command[0], env, dirname(place.file));
+    // No shell runs it, so nothing else would expand a path among its arguments.
+    if ('command' in seat && seat.command)
+      seat.command = seat.command.map((word) => (/^~[/\\]/.test(word) ? expandPath(word, env) : word));
   }
   return config;
 }
@@ -35,39 +40,42 @@ export async function editConfig(place: ConfigPlace, edit: (document: Document) 
   edit(source.document);
   validate(source);
   await mkdir(dirname(place.file), { recursive: true });
-  await writeFile(place.file, source.document.toString({ lineWidth: 0 }));
+  const typed = source.document.toString({ lineWidth: 0 });
+  const text = codec.decode(source.bytes)?.includes('\r\n') ? typed.replaceAll('\n', '\r\n') : typed;
+  const encoded = codec.encode(text, source.bytes);
+  await writeFile(place.file, encoded.ok ? Buffer.from(encoded.bytes) : text);
 }
 
-async function readSource({ file, named }: ConfigPlace): Promise<Source> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    if (systemCode(error) === 'ENOENT' && !named) return Buffer.alloc(0);
-    const cause = systemCode(error) === 'ENOENT' ? 'does not exist' : `cannot be read: ${messageOf(error)}`;
-    throw new GangError(
-      'config',
-      `The config file ${file} ${cause}.`,
-      'Create it, or correct --config, gangOf8.configPath or GANG8_CONFIG.',
-    );
-  });
-  const text = codec.decode(bytes);
-  if (text === null) throw new GangError('config', `${file} is not a text file.`, HINT);
-
+async function readSource(place: ConfigPlace): Promise<Source> {
+  const { file } = place;
+  const { bytes, text } = await readConfigText(place);
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const refuse = (offset: number, cause: string): GangError =>
+    new GangError('config', `${file}:${lines.linePos(offset).line}: ${cause}`, CONFIG_HINT);
   const [error] = document.errors;
-  if (error)
-    throw new GangError('config', `${file}:${lines.linePos(error.pos[0]).line}: ${error.message}`, HINT);
-  return { file, document, lines };
+  if (error) throw refuse(error.pos[0], error.code === 'RESOURCE_EXHAUSTION' ? tooDeep() : error.message);
+  visit(document, {
+    Collection(_key, node, above) {
+      if (above.filter(isCollection).length >= MAX.nesting) throw refuse(node.range?.[0] ?? 0, tooDeep());
+    },
+  });
+  const source = { file, bytes, document, lines };
+  if (!Config.safeParse(valuesOf(source)).success) respell(document);
+  return source;
 }
 
 function validate(source: Source): Config {
   const parsed = Config.safeParse(valuesOf(source), { reportInput: true });
-  const faults = parsed.success ? unknownSeats(parsed.data) : parsed.error.issues.flatMap(explain);
+  const faults = parsed.success
+    ? unknownSeats(parsed.data)
+    : parsed.error.issues.slice(0, MAX_FAULTS).flatMap((issue) => explain(issue, source.document));
   if (parsed.success && faults.length === 0) return parsed.data;
   const told = faults.map(
     ({ path, message }) =>
-      `${source.file}:${lineOf(source, path)}: ${path.map(String).join('.') || 'the file'}: ${message}`,
+      `${source.file}:${lineOf(source.document, source.lines, path)}: ${path.map(String).join('.') || 'the file'}: ${message}`,
   );
-  throw new GangError('config', told.join('\n'), HINT);
+  throw new GangError('config', told.join('\n'), CONFIG_HINT);
 }
 
 /** A key with nothing after it, as when its entries are commented out, counts as absent. */
@@ -75,47 +83,6 @@ function valuesOf({ file, document }: Source): unknown {
   try {
     return document.toJS({ reviver: (_key, value) => value ?? undefined }) ?? {};
   } catch (error) {
-    throw new GangError('config', `${file}: ${messageOf(error)}`, HINT);
+    throw new GangError('config', `${file}: ${messageOf(error)}`, CONFIG_HINT);
   }
-}
-
-interface Fault {
-  path: PropertyKey[];
-  message: string;
-}
-
-function explain(issue: z.core.$ZodIssue): Fault[] {
-  const { path } = issue;
-  if (issue.code === 'unrecognized_keys')
-    return issue.keys.map((key) => ({ path: [...path, key], message: 'unknown key' }));
-  if (issue.code === 'invalid_key')
-    return [{ path, message: issue.issues[0]?.message ?? 'not a valid name' }];
-  if (issue.input === undefined) return [{ path, message: 'this key is required' }];
-  return [
-    {
-      path,
-      message: issue.message.replace(/^Invalid (input: |discriminator value\. E)/, (_, what) =>
-        what === 'input: ' ? '' : 'e',
-      ),
-    },
-  ];
-}
-
-function unknownSeats({ seats, roles }: Config): Fault[] {
-  return Object.entries(roles)
-    .filter(([, seat]) => seats && !Object.hasOwn(seats, seat))
-    .map(([role, seat]) => ({ path: ['roles', role], message: `there is no seat named ${seat}` }));
-}
-
-/** The line of the deepest key on the path that the file has. */
-function lineOf({ document, lines }: Source, path: PropertyKey[]): number {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const key of path) {
-    const pair = isMap(node) ? node.items.find((item) => String(item.key) === String(key)) : undefined;
-    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
-    const marker = pair?.key ?? node;
-    offset = (isNode(marker) ? marker.range?.[0] : undefined) ?? offset;
-  }
-  return lines.linePos(offset).line;
 }

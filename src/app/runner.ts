@@ -1,5 +1,4 @@
 // Owns runs while they work, and gets a person's word to a run whoever owns it.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Execution } from '../engine/execution.ts';
 import { createRun } from '../engine/steps.ts';
@@ -12,8 +11,10 @@ import { fold, isFinal, type RunState } from '../protocol/state.ts';
 import { count } from '../protocol/words.ts';
 import { openBlobs } from '../store/blobs.ts';
 import { collect, post } from '../store/inbox.ts';
-import { LogWriter } from '../store/log.ts';
-import { type Claim, claim, ownerOf } from '../store/ownership.ts';
+import type { LogWriter } from '../store/log.ts';
+import { type OwnedLog, ownLog } from '../store/owned-log.ts';
+import { ownerOf } from '../store/ownership.ts';
+import { trimStore } from '../store/retention.ts';
 import type { Context } from './context.ts';
 import { modeNamed } from './modes.ts';
 import type { Setup } from './setup.ts';
@@ -59,7 +60,7 @@ export class Runner {
   /** `resumed` sees the state under ownership, and throws if the run cannot be resumed. */
   async resume(
     id: string,
-    setup: Setup,
+    setup: Setup | undefined,
     force: boolean,
     resumed: (state: RunState) => EventBody,
   ): Promise<void> {
@@ -77,6 +78,8 @@ export class Runner {
     const { store, history } = this.context;
     const events = (log: LogWriter): EventBody[] | undefined =>
       isMoot(instruction, fold(log.events)) ? undefined : [{ type: 'run.continued' }];
+    // Read before it is claimed, so that a run of a newer version is not touched.
+    history.state(id);
     let withdraw: (() => void) | undefined;
     try {
       await this.persist(id, () => {
@@ -93,20 +96,8 @@ export class Runner {
 
   /** Holds a run that is at rest, for work on its log that is no step of it. */
   async hold(id: string, work: (log: LogWriter) => Promise<void>): Promise<void> {
-    const { store, feed } = this.context;
-    let ownership: Claim | undefined;
-    await this.persist(id, () => {
-      ownership = claim(store.run(id).owners);
-      return ownership !== undefined;
-    });
-    let log: LogWriter | undefined;
-    try {
-      log = ownership && new LogWriter(store.run(id).log, ownership, () => feed.appended(id));
-      if (log) await work(log);
-    } finally {
-      log?.close();
-      ownership?.release();
-    }
+    const { log, release } = await this.persist(id, () => this.own(id));
+    await work(log).finally(release);
   }
 
   /** Resolves when the run has stopped working, here or elsewhere. */
@@ -127,18 +118,15 @@ export class Runner {
 
   /** False if another owner has the run. */
   private takeUp(id: string, { events, instruction, setup, force }: Opening): boolean {
-    const { store, feed } = this.context;
-    const ownership = claim(store.run(id).owners, { force });
-    if (!ownership) return false;
-    let log: LogWriter | undefined;
+    const owned = this.own(id, force);
+    if (!owned) return false;
+    const { log } = owned;
     const letGo = (): void => {
       this.owned.delete(id);
-      log?.close();
-      ownership.release();
-      feed.appended(id);
+      owned.release();
+      this.context.feed.appended(id);
     };
     try {
-      log = new LogWriter(store.run(id).log, ownership, () => feed.appended(id));
       const opening = events(log);
       if (!opening) {
         letGo();
@@ -172,12 +160,21 @@ export class Runner {
     } finally {
       clearInterval(postman);
     }
+    if (!isFinal(execution.state.status)) return;
     const { stage, commands } = execution.surroundings.world;
-    if (isFinal(execution.state.status)) await Promise.allSettled([stage.clear(), commands.clear()]);
+    // Tidying that fails costs only space.
+    await Promise.allSettled([stage.clear(), commands.clear(), trimStore(this.context.store)]);
   }
 
-  private async persist(id: string, attempt: () => boolean): Promise<void> {
-    for (let waited = 0; !attempt(); waited += POLL_MS) {
+  private own(id: string, force?: boolean): OwnedLog | undefined {
+    const { store, feed } = this.context;
+    return ownLog(store.run(id), { force, onAppend: () => feed.appended(id) });
+  }
+
+  private async persist<T>(id: string, attempt: () => T | false | undefined): Promise<T> {
+    for (let waited = 0; ; waited += POLL_MS) {
+      const result = attempt();
+      if (result) return result;
       if (waited >= PATIENCE_MS) throw this.busy(id);
       await sleep(POLL_MS);
     }

@@ -6,7 +6,8 @@ import type { EventBody, RunEvent } from '../protocol/events.ts';
 import { GangError, type Problem, toProblem } from '../protocol/problem.ts';
 import { openBlobs } from '../store/blobs.ts';
 import { openJournals, ProjectStore, type RunFolder } from '../store/layout.ts';
-import { LogReader, LogWriter } from '../store/log.ts';
+import { LogReader } from '../store/log.ts';
+import { ownLog } from '../store/owned-log.ts';
 import { claim } from '../store/ownership.ts';
 import { describeRollBack } from '../workspace/delivery.ts';
 import { readJournal, rollBack } from '../workspace/journal.ts';
@@ -87,14 +88,10 @@ async function settle({ home, host }: Settler, file: string): Promise<void> {
 
 /** Writes what the dead owner could not, unless the run has gone on without it. */
 function amend(folder: RunFolder, seen: RunEvent[], event: EventBody): void {
-  const ownership = seen.at(-1)?.type === 'run.stopped' ? undefined : claim(folder.owners);
-  if (!ownership) return;
-  let log: LogWriter | undefined;
+  const owned = seen.at(-1)?.type === 'run.stopped' ? undefined : ownLog(folder);
   try {
-    log = new LogWriter(folder.log, ownership, () => {});
-    if (log.events.length === seen.length) log.append(event);
+    if (owned?.log.events.length === seen.length) owned.log.append(event);
   } finally {
-    log?.close();
-    ownership.release();
+    owned?.release();
   }
 }

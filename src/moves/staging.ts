@@ -37,8 +37,7 @@ export interface StagingResult {
 
 export async function stageActions(world: World, request: StagingRequest): Promise<StagingResult> {
   const table = new Table(world, request);
-  if (request.staged.entries.length + request.actions.length > 2 * MAX.changesetFiles)
-    return tooMany(request);
+  if (new Set(request.actions.map(({ path }) => path)).size > MAX.changesetFiles) return tooMany(request);
   const rejections: Rejection[] = [];
   for (const [index, action] of request.actions.entries()) {
     try {

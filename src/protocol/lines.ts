@@ -1,7 +1,7 @@
 // Text as lines that keep their own ends.
 
 export function splitLines(text: string): string[] {
-  return text.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g) ?? [];
+  return text.match(/[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n/g) ?? [];
 }
 
 export function endOf(line: string): string {

@@ -40,7 +40,7 @@ export function readAction(lines: readonly string[], at: number, fenced: boolean
   if (!header) return readStray(line, at, fenced);
   const [, decoration = '', keyword = '', rest = ''] = header;
   const argument = unwrap(
-    decoration && rest.trim().endsWith(decoration) ? unwrap(rest).replace(/[*`]+$/, '') : rest,
+    decoration && rest.trim().endsWith(decoration) ? unwrap(rest).replace(/[*`]{1,6}$/, '') : rest,
   );
   const certain = keyword === keyword.toUpperCase();
   const plausible = (fits: boolean): boolean => certain || (fits && !fenced);
@@ -53,7 +53,9 @@ export function readAction(lines: readonly string[], at: number, fenced: boolean
       const body = readArtifactBody(lines, next, { path, tag, exact: line.startsWith('ARTIFACT:') });
       if (body) return { action: { kind: 'artifact', path, content: body.content }, next: body.next };
       const message = `ARTIFACT ${path} was never closed with "${tag ?? 'END ARTIFACT'}", so it may be cut short.`;
-      return plausible(PATH_LIKE.test(path)) ? { flaw: { path, message }, next: lines.length } : undefined;
+      return tag || plausible(PATH_LIKE.test(path))
+        ? { flaw: { path, message }, next: lines.length }
+        : undefined;
     }
     case 'edit': {
       if (!certain && !SEARCH_MARKER.test(lines[nextLineOf(lines, next)] ?? '')) return undefined;
@@ -63,7 +65,7 @@ export function readAction(lines: readonly string[], at: number, fenced: boolean
       return { flaw: { path: argument, message: `EDIT ${argument}: ${read.problem}` }, next: read.next };
     }
     case 'rename': {
-      const [path, to, extra] = argument.split(/\s(?:->|=>|→)\s/).map(unwrap);
+      const [path, to, extra] = argument.split(/\s(?:->|=>|→)\s/).map((part) => unwrap(part));
       if (!plausible(PATH_LIKE.test(path ?? '') && PATH_LIKE.test(to ?? ''))) return undefined;
       if (path && to && extra === undefined) return { action: { kind: 'rename', path, to }, next };
       return {
@@ -101,7 +103,9 @@ function readSkill(lines: readonly string[], at: number, argument: string): Read
   if (name && first === '') return { action: { kind: 'skill', name, args: {} }, next: at + 1 };
   let json = first;
   for (let next = at + 1; name && next <= Math.min(lines.length, at + SKILL_ARGUMENT_LINES); next++) {
-    const [args] = findObjects(json).objects;
+    const { objects, limit } = findObjects(json);
+    if (limit) return { flaw: { message: `SKILL ${name}: ${limit}` }, next };
+    const [args] = objects;
     if (args) return { action: { kind: 'skill', name, args }, next };
     if (HEADER.test(lines[next] ?? '')) break;
     json += lines[next] ?? '';
@@ -112,8 +116,8 @@ function readSkill(lines: readonly string[], at: number, argument: string): Read
   };
 }
 
-function unwrap(text: string): string {
+function unwrap(text: string, layers = 4): string {
   const trimmed = text.trim();
   const [, , inner] = /^(\*\*|`|"|')(.+)\1$/.exec(trimmed) ?? [];
-  return inner === undefined ? trimmed : unwrap(inner);
+  return inner === undefined || layers === 0 ? trimmed : unwrap(inner, layers - 1);
 }

@@ -2,8 +2,8 @@
 import { withoutEnd } from '../protocol/lines.ts';
 import type { EditBlock } from './edits.ts';
 
-export const SEARCH_MARKER = /^(<{7,}) ?SEARCH\s*$/i;
-const FENCE = /^ {0,3}(`{3,}|~{3,})([^`]*)$/;
+export const SEARCH_MARKER = /^(<{7,200}) ?SEARCH\s*$/i;
+const FENCE = /^ {0,3}(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
 
 export function isFence(line: string): boolean {
   return FENCE.test(line);
@@ -25,6 +25,21 @@ function find(lines: readonly string[], from: number, test: (line: string, at: n
   return at;
 }
 
+/** The closing lines that each reply is known to lack from here on. Looking again would make parsing quadratic. */
+const lacking = new WeakMap<readonly string[], Set<string>>();
+
+function findCloser(
+  lines: readonly string[],
+  from: number,
+  name: string,
+  test: (line: string) => boolean,
+): number {
+  const known = lacking.get(lines) ?? new Set();
+  const at = known.has(name) ? lines.length : find(lines, from, test);
+  if (at >= lines.length && from < lines.length) lacking.set(lines, known.add(name));
+  return Math.min(at, lines.length);
+}
+
 export function readArtifactBody(
   lines: readonly string[],
   from: number,
@@ -37,11 +52,13 @@ export function readArtifactBody(
       ? { content: lines.slice(from, end).join(''), next: end + (closedTwice ? 2 : 1) }
       : undefined;
   }
-  const nearMiss = find(lines, from, (line) => closes(line, 'artifact'));
+  const nearMiss = findCloser(lines, from, 'any', (line) => closes(line, 'artifact'));
   // A seat that opened the block exactly is taken to close it exactly, unless another block plainly follows.
   const anotherFollows = /^\W{0,4}(ARTIFACT|EDIT):/.test(lines[nextLineOf(lines, nearMiss + 1)] ?? '');
   const exactEnd =
-    exact && !anotherFollows ? find(lines, nearMiss, (line) => line.trimEnd() === 'END ARTIFACT') : nearMiss;
+    exact && !anotherFollows
+      ? findCloser(lines, nearMiss, 'exact', (line) => line.trimEnd() === 'END ARTIFACT')
+      : nearMiss;
   const end = exactEnd < lines.length ? exactEnd : nearMiss;
   if (end === lines.length) return undefined;
 
@@ -83,7 +100,7 @@ export function readEditBlocks(
       );
     }
     const [divider, closer] = ['='.repeat(length), new RegExp(`^>{${length}} ?REPLACE\\s*$`, 'i')];
-    const end = find(lines, at + 1, (candidate) => closer.test(candidate));
+    const end = findCloser(lines, at + 1, divider, (candidate) => closer.test(candidate));
     const name = `block ${blocks.length + 1}`;
     if (end === lines.length)
       return fail(`${name} was never closed with "${'>'.repeat(length)} REPLACE".`, at);

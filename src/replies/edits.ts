@@ -1,6 +1,8 @@
 // Applies search blocks to a text: each at its one match, all or none, leaving every other byte alone.
-import { diffArrays } from 'diff';
+import { hunksBetween } from '../protocol/line-diff.ts';
 import { endOf, splitLines, usualEnd, withoutEnd } from '../protocol/lines.ts';
+import { MAX } from '../protocol/size-limits.ts';
+import { count } from '../protocol/words.ts';
 import { locate } from './matching.ts';
 import { findPlaceholder } from './placeholders.ts';
 import { accept, type Reading, sendBack } from './reading.ts';
@@ -12,28 +14,28 @@ export interface EditBlock {
 }
 
 const PROSE = /\.(md|mdx|markdown|rst|adoc|txt)$/i;
-const MAX_EDITS = 2000;
+/** More than this cannot be passed to `splice` as arguments. */
+const SPLICED_AT_ONCE = 10_000;
 
 export function applyEdits(text: string, blocks: readonly EditBlock[]): Reading<string> {
-  let lines = splitLines(text);
-  const fileEnd = usualEnd(lines) ?? '\n';
+  if (blocks.length > MAX.editBlocks)
+    return sendBack(`It is past the limit of ${count(MAX.editBlocks, 'block')} for one EDIT.`);
+  const { lines, end } = closedLines(text);
+  const bare = lines.map(withoutEnd);
+  const original = [...bare];
   for (const [index, block] of blocks.entries()) {
-    const bare = lines.map(withoutEnd);
     const match = locate(bare, block);
     const name = blocks.length > 1 ? `Block ${index + 1} of ${blocks.length}` : 'The block';
     if (!match.ok) return sendBack(`${name} ${match.complaint}`);
-    const placeholder = findPlaceholder(block.replace, bare);
-    if (placeholder) return sendBack(`${name} ${placeholder}`);
 
     const { at, replace } = match.value;
     const old = lines.slice(at, at + block.search.length);
-    lines = [
-      ...lines.slice(0, at),
-      ...withEnds(replace, old, usualEnd(old) ?? fileEnd),
-      ...lines.slice(at + old.length),
-    ];
+    const fresh = rewritten(old, block, replace, usualEnd(old) ?? end);
+    splice(lines, at, old.length, fresh);
+    splice(bare, at, old.length, fresh.map(withoutEnd));
   }
-  return accept(keepFinalNewline(lines, text));
+  const placeholder = findPlaceholder(bare, original);
+  return placeholder ? sendBack(`The replacement ${placeholder}`) : accept(keepFinalNewline(lines, text));
 }
 
 export function newFile(path: string, content: string): Reading<string> {
@@ -44,27 +46,41 @@ export function newFile(path: string, content: string): Reading<string> {
 
 /** A whole new text for an existing file, in that file's line ends. */
 export function replaceWhole(text: string, content: string): Reading<string> {
-  const old = splitLines(text);
-  const typed = splitLines(content).map(withoutEnd);
-  const placeholder = findPlaceholder(typed, old.map(withoutEnd));
+  const { lines, end } = closedLines(text);
+  const block = { search: lines.map(withoutEnd), replace: splitLines(content).map(withoutEnd) };
+  const placeholder = findPlaceholder(block.replace, block.search);
   if (placeholder) return sendBack(`The file ${placeholder}`);
   if (text === '') return accept(content);
-  return accept(keepFinalNewline(withEnds(typed, old, usualEnd(old) ?? '\n'), text));
+  return accept(keepFinalNewline(rewritten(lines, block, block.replace, end), text));
 }
 
-/** Lines that stay keep their own ends; new ones take `end`. */
-function withEnds(typed: string[], old: string[], end: string): string[] {
-  const mixed = old.some((line) => ![end, ''].includes(endOf(line)));
-  const parts = mixed ? diffArrays(old.map(withoutEnd), typed, { maxEditLength: MAX_EDITS }) : undefined;
-  if (!parts) return typed.map((line) => line + end);
-  let at = 0;
-  return parts.flatMap((part) => {
-    if (part.added) return part.value.map((line) => line + end);
-    at += part.count;
-    return part.removed
-      ? []
-      : old.slice(at - part.count, at).map((line) => (endOf(line) ? line : line + end));
-  });
+/** The lines, each with an end, and the end that the file mostly uses. */
+function closedLines(text: string): { lines: string[]; end: string } {
+  const lines = splitLines(text);
+  const end = usualEnd(lines) ?? '\n';
+  return { lines: lines.map((line) => (endOf(line) ? line : line + end)), end };
+}
+
+/** A line that the block only repeats keeps its real bytes, however it was typed. The others come from `typed`. */
+function rewritten(old: string[], { search, replace }: EditBlock, typed: string[], end: string): string[] {
+  const pieces: string[][] = [];
+  let kept = 0;
+  for (const { start, end: after, from, to } of hunksBetween(search, replace)) {
+    const replaced = old.slice(start, after);
+    const endAt = (offset: number): string => endOf(replaced[offset] ?? replaced.at(-1) ?? end);
+    pieces.push(
+      old.slice(kept, start),
+      typed.slice(from, to).map((line, offset) => line + endAt(offset)),
+    );
+    kept = after;
+  }
+  return [...pieces.flat(), ...old.slice(kept)];
+}
+
+function splice(lines: string[], at: number, removed: number, added: string[]): void {
+  lines.splice(at, removed, ...added.slice(0, SPLICED_AT_ONCE));
+  for (let done = SPLICED_AT_ONCE; done < added.length; done += SPLICED_AT_ONCE)
+    lines.splice(at + done, 0, ...added.slice(done, done + SPLICED_AT_ONCE));
 }
 
 function keepFinalNewline(lines: string[], original: string): string {

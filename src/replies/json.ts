@@ -1,11 +1,17 @@
 // Finds the JSON objects in a reply, bare or fenced, with any prose around them.
 import { jsonrepair } from 'jsonrepair';
+import { MAX } from '../protocol/size-limits.ts';
 
 export interface FoundObjects {
   objects: Record<string, unknown>[];
   /** An object began and never ended. It is not repaired: the missing part could change its meaning. */
   cutShort: boolean;
+  /** The limit that an object is past, in words for its author. No object of that text is then given. */
+  limit?: string;
 }
+
+/** Mending is slow on some faults, and no sound decision is this long. */
+const MAX_MENDED_CHARS = 200_000;
 
 export function findObjects(text: string): FoundObjects {
   const objects: Record<string, unknown>[] = [];
@@ -13,6 +19,8 @@ export function findObjects(text: string): FoundObjects {
   let cutShort = false;
   for (let match = start.exec(text), restarts = 0; match; match = start.exec(text)) {
     const end = endOfObject(text, match.index);
+    if (end === 'too deep')
+      return { objects: [], cutShort, limit: `The JSON is nested deeper than the limit of ${MAX.nesting}.` };
     if (end === undefined) {
       // Either a stray brace in prose or a real cut; what follows is still worth reading, a few times over.
       cutShort ||= /^\{\s*"(verdict|findings|packages|ranking)"/.test(
@@ -28,21 +36,25 @@ export function findObjects(text: string): FoundObjects {
   return { objects, cutShort };
 }
 
-function endOfObject(text: string, from: number): number | undefined {
+function endOfObject(text: string, from: number): number | 'too deep' | undefined {
   let depth = 0;
+  let lists = 0;
   let quoted = false;
   for (let at = from; at < text.length; at++) {
     const character = text[at];
     if (quoted && character === '\\') at++;
     else if (character === '"') quoted = !quoted;
     else if (!quoted && character === '{') depth++;
+    else if (!quoted && character === '[') lists++;
+    else if (!quoted && character === ']') lists--;
     else if (!quoted && character === '}' && --depth === 0) return at + 1;
+    if (depth + lists > MAX.nesting) return 'too deep';
   }
   return undefined;
 }
 
 function parseLeniently(json: string): Record<string, unknown> | undefined {
-  for (const mend of [String, jsonrepair]) {
+  for (const mend of json.length > MAX_MENDED_CHARS ? [String] : [String, jsonrepair]) {
     try {
       const value: unknown = JSON.parse(mend(json));
       if (value && typeof value === 'object' && !Array.isArray(value))

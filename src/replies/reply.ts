@@ -15,7 +15,7 @@ const REASONING_START = /^\s*<think(?:ing)?>/i;
 const REASONING_END = /<\/think(?:ing)?>/i;
 
 export function parseReply(raw: string): Reply {
-  const lines = splitLines(withoutReasoning(raw));
+  const lines = splitLines(withoutReasoning(raw.replace(/^\ufeff/, '')));
   let prose: string[] = [];
   let reply: Omit<Reply, 'answer'> = { actions: [], flaws: [] };
   let fenced = false;

@@ -30,6 +30,8 @@ export class LogReader {
   catchUp(): this {
     const fresh = readFrom(this.file, this.size);
     for (let start = 0, end = fresh.indexOf(10); end >= 0; start = end + 1, end = fresh.indexOf(10, start)) {
+      // A power cut can keep the end of the last line and lose its start, which then reads as zeros.
+      if (end === fresh.length - 1 && fresh.includes(0, start)) break;
       this.take(fresh.toString('utf8', start, end));
       this.size += end + 1 - start;
       this.lines++;

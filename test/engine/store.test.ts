@@ -1,6 +1,17 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gang8Json } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
+import { rewriteLog } from '../support/log.ts';
 import { filesUnder } from '../support/machine.ts';
 import { artifact, held } from '../support/script.ts';
 
@@ -65,4 +76,68 @@ test('two approvals at once deliver once', async () => {
     .map(({ type }) => type)
     .filter((type) => /^(delivery|request.decided)/.test(type));
   expect(types).toEqual(['request.decided', 'delivery.started', 'delivery.finished']);
+});
+
+test('an audit verifies the chain and every blob, and names one that is damaged or gone', async () => {
+  const { ask, machine } = gang({ script: { lead: artifact('a.txt', 'a\n') } });
+  const { run, seq, files } = await ask();
+  const audit = () => gang8Json(machine, 'audit', run, '--verify');
+  expect(await audit()).toMatchObject({ exit: 0, verified: { events: seq } });
+  const blob = join(machine.logOf(run), '..', 'blobs', files[0].next);
+  writeFileSync(blob, 'b\n');
+  expect(await audit()).toMatchObject({ exit: 1, error: { message: `The stored file ${blob} is damaged.` } });
+  rmSync(blob);
+  expect(await audit()).toMatchObject({ exit: 1, error: { message: `The stored file ${blob} is missing.` } });
+});
+
+test('a last line that a power cut left as zeros is dropped', async () => {
+  const { ask, approve, machine } = gang({ script: { lead: artifact('a.txt', 'a\n') } });
+  appendFileSync(machine.logOf((await ask()).run), `${'\0'.repeat(40)}"}\n`);
+  expect(await approve()).toMatchObject({ status: 'delivered' });
+});
+
+test('a run of a newer version is listed with a message, and left alone', async () => {
+  const { ask, app, machine } = gang({ script: { lead: artifact('a.txt', 'a\n') } });
+  const { run } = await ask();
+  rewriteLog(machine.logOf(run), (event) => ({ ...event, v: 2 }));
+  const stored = () =>
+    filesUnder(dirname(machine.logOf(run))).map((file) => [file, readFileSync(file, 'utf8')]);
+  const before = stored();
+  for (const operation of ['show', 'approve', 'deny', 'resume', 'pause', 'cancel', 'undo'])
+    await expect(app.call(`run.${operation}`, { run })).rejects.toThrow('newer Gang of 8');
+  expect((await app.call('run.list', {})).runs).toMatchObject([
+    { run, error: { hint: expect.stringContaining('Update') } },
+  ]);
+  expect(stored()).toEqual(before);
+});
+
+test('pending work is listed behind any number of newer runs', async () => {
+  const { ask, app, machine } = gang({ script: { lead: [artifact('a.txt', 'a\n'), 'Yes.'] } });
+  const [waiting, done] = [await ask(), await ask()];
+  const log = readFileSync(machine.logOf(done.run));
+  const runs = join(machine.logOf(done.run), '..', '..');
+  for (let copy = 0; copy < 150; copy++) {
+    const run = String(copy).padStart(10, '0');
+    mkdirSync(join(runs, run));
+    writeFileSync(join(runs, run, 'log.jsonl'), log);
+    rewriteLog(join(runs, run, 'log.jsonl'), (event) => (event.run ? { ...event, run } : event));
+  }
+  expect((await app.call('run.list', {})).runs).toHaveLength(152);
+  expect((await app.call('run.list', { pending: true })).runs).toMatchObject([{ run: waiting.run }]);
+});
+
+test('a store past its cap loses its oldest ended run, and nothing that waits or is recent', async () => {
+  const { ask, app, machine } = gang({ script: { lead: [artifact('a.txt', 'a\n'), 'Yes.'] } });
+  const [waiting, old, recent] = [await ask(), await ask(), await ask()];
+  for (const { run } of [waiting, old]) utimesSync(machine.logOf(run), new Date(2020, 0), new Date(2020, 0));
+  const filler = join(machine.logOf(recent.run), '..', 'blobs', 'filler');
+  writeFileSync(filler, '');
+  truncateSync(filler, 2 ** 31);
+  rmSync(filesUnder(machine.env.GANG8_HOME).find((file) => file.endsWith('trimmed')));
+  const last = await ask();
+  expect((await app.call('run.list', {})).runs.map(({ run }) => run)).toEqual([
+    last.run,
+    recent.run,
+    waiting.run,
+  ]);
 });

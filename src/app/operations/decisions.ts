@@ -5,6 +5,7 @@ import type { ParsedInputOf } from '../../protocol/operations.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Decision } from '../../protocol/request.ts';
+import type { History } from '../history.ts';
 import { requireDelivered, undo } from '../undo.ts';
 import type { Handlers, Parts } from './handlers.ts';
 
@@ -44,6 +45,14 @@ async function decide(
     new GangError('not_open', message, `See where it stands with \`gang8 show ${run}\`.`);
   const { pending, status } = history.state(run);
   const request = id === undefined ? pending[0] : pending.find((open) => open.id === id);
+  if (!request && verdict === 'approve' && id === undefined && wasCutShort(history, run, changeset)) {
+    await runner.resume(run, undefined, false, ({ limits }) => ({
+      type: 'run.resumed',
+      limits,
+      guidance: {},
+    }));
+    return history.report(run);
+  }
   if (!request) {
     const what = id === undefined ? `nothing to ${verdict}` : `no open request ${id}`;
     throw notOpen(`The run ${run} has ${what}; its status is "${STATUS_LABELS[status]}".`);
@@ -67,4 +76,14 @@ async function decide(
     );
   if (!stands) throw notOpen('That request was settled otherwise, elsewhere, a moment ago.');
   return history.report(run);
+}
+
+/** Whether the run stopped between an approval and its delivery. Approving again then carries it on. */
+function wasCutShort(history: History, run: string, changeset: string | undefined): boolean {
+  const events = history.events(run);
+  const request = events.findLast((event) => event.type === 'request.opened')?.request;
+  const { decision } = events.findLast((event) => event.type === 'request.decided') ?? {};
+  if (request?.changeset === undefined || (changeset ?? request.changeset) !== request.changeset)
+    return false;
+  return decision?.verdict === 'approve' && history.report(run).status === 'paused';
 }

@@ -1,0 +1,66 @@
+import { type Document, isMap, isNode, isSeq, type LineCounter } from 'yaml';
+import type * as z from 'zod';
+import type { Config } from '../protocol/config.ts';
+import { nearest, suggestKey } from './config-spelling.ts';
+
+/** Enough to mend a config by. The others are reported once these are gone. */
+export const MAX_FAULTS = 50;
+
+interface Fault {
+  path: PropertyKey[];
+  message: string;
+}
+
+export function explain(issue: z.core.$ZodIssue, document: Document): Fault[] {
+  const { path } = issue;
+  const unknown = (map: PropertyKey[], key: string): Fault => {
+    const meant = suggestKey(document, map, key);
+    const isRepeat =
+      meant !== undefined && document.hasIn([...map, meant]) && meant.toLowerCase() === key.toLowerCase();
+    return {
+      path: [...map, key],
+      message: isRepeat ? `it repeats ${meant}` : `unknown key${didYouMean(meant)}`,
+    };
+  };
+  if (issue.code === 'unrecognized_keys')
+    return issue.keys.slice(0, MAX_FAULTS).map((key) => unknown(path, key));
+  if (issue.code === 'invalid_key' && issue.issues[0]?.code === 'invalid_value')
+    return [unknown(path.slice(0, -1), String(path.at(-1)))];
+  if (issue.code === 'invalid_key')
+    return [{ path, message: issue.issues[0]?.message ?? 'not a valid name' }];
+  if (issue.input === undefined) return [{ path, message: 'this key is required' }];
+  return [
+    {
+      path,
+      message: issue.message.replace(/^Invalid (input: |discriminator value\. E)/, (_, what) =>
+        what === 'input: ' ? '' : 'e',
+      ),
+    },
+  ];
+}
+
+export function unknownSeats({ seats, roles }: Config): Fault[] {
+  return Object.entries(roles)
+    .filter(([, seat]) => seats && !Object.hasOwn(seats, seat))
+    .map(([role, seat]) => ({
+      path: ['roles', role],
+      message: `there is no seat named ${seat}${didYouMean(nearest(seat, Object.keys(seats ?? {})))}`,
+    }));
+}
+
+function didYouMean(meant: string | undefined): string {
+  return meant ? `; did you mean ${meant}?` : '';
+}
+
+/** The line of the deepest key on the path that the file has. */
+export function lineOf(document: Document, lines: LineCounter, path: PropertyKey[]): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const key of path) {
+    const pair = isMap(node) ? node.items.find((item) => String(item.key) === String(key)) : undefined;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    const marker = pair?.key ?? node;
+    offset = (isNode(marker) ? marker.range?.[0] : undefined) ?? offset;
+  }
+  return lines.linePos(offset).line;
+}

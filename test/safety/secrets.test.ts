@@ -1,0 +1,242 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { gang8Json, withSeats } from '../support/cli.ts';
+import { gang } from '../support/gang.ts';
+import { filesUnder, machine } from '../support/machine.ts';
+import { artifact, edit, skill } from '../support/script.ts';
+
+const read = (...paths: string[]) => paths.map((path) => skill('read_file', { path })).join('');
+const everything = (cast) => cast.heard.map(({ prompt }) => prompt).join('\n');
+
+describe('withheld files', () => {
+  const hidden = [
+    '.env',
+    'api/.env.local',
+    'prod.env',
+    'deploy.pem',
+    'out/built.js',
+    'sub/local.txt',
+    'plans.txt',
+    'mine.txt',
+  ];
+  const files = {
+    ...Object.fromEntries(hidden.map((path) => [path, 'needle hidden-text\n'])),
+    '.gitignore': '\ufeffout/\r\n!.env\r\n',
+    '.gang8ignore': Buffer.from('\ufeffplans.txt\r\n', 'utf16le'),
+    '.git/info/exclude': 'mine.txt\n',
+    'sub/.gitignore': 'local.txt\n!plans.txt\n',
+    'sub/plans.txt': 'needle hidden-text\n',
+    'open.txt': 'needle open-text\n',
+  };
+  const looking = skill('search_project', { query: 'needle' }) + skill('list_dir', {});
+
+  test('reach no prompt, search or listing, and the seat is told why', async () => {
+    const { ask, cast } = gang({
+      files,
+      script: { lead: [looking, read(...hidden, 'sub/plans.txt'), 'Done.'] },
+    });
+    await ask();
+    expect(cast.prompts('lead')[1]).toContain('open-text');
+    for (const path of hidden) expect(cast.prompts('lead')[1]).not.toContain(path);
+    expect(everything(cast)).not.toContain('hidden-text');
+    expect(cast.prompts('lead')[2].match(/is withheld, because/g)).toHaveLength(hidden.length + 1);
+  });
+
+  test('can be allowed one at a time', async () => {
+    const { ask, cast } = gang({
+      files: {
+        ...files,
+        '.gang8ignore': '!.env\n!out/built.js\n',
+        '.env': 'needle allowed-1\n',
+        'out/built.js': 'needle allowed-2\n',
+        'out/other.js': 'needle never\n',
+      },
+      script: { lead: [looking, 'Done.'] },
+    });
+    await ask();
+    expect(everything(cast)).toMatch(/allowed-1.*allowed-2/s);
+    expect(everything(cast)).not.toContain('needle never');
+  });
+
+  test('include what the repository above the project ignores', async () => {
+    const user = machine({ 'a.log': 'hidden-text\n', 'a.txt': 'a\n' });
+    mkdirSync(join(user.folder, '.git'));
+    writeFileSync(join(user.folder, '.gitignore'), '*.log\n');
+    const { ask, cast } = gang({ on: user, script: { lead: [read('a.log'), 'Done.'] } });
+    await ask();
+    expect(cast.prompts('lead')[0]).toContain('a.txt');
+    expect(cast.prompts('lead')[1]).toContain('a.log is withheld');
+  });
+});
+
+describe('paths', () => {
+  test.each([
+    ['../out.txt', 'stay inside'],
+    ['/tmp/out.txt', 'absolute'],
+    ['C:\\out.txt', 'absolute'],
+    ['.GIT/hooks/pre-commit', 'inside .git'],
+    ['.g\u200cit/config', 'inside .git'],
+    ['docs/NUL.txt', 'every platform'],
+    ['readme.MD', 'only by case'],
+    ['SRC/new.txt', 'only by case'],
+    ['cafe\u0301.txt', 'Unicode form'],
+    ['outside/new.txt', 'symbolic link'],
+    ['AGENTS.md', 'link to README.md'],
+    [`${'d/'.repeat(70)}a.txt`, 'limit of 64'],
+  ])('%s cannot be written', async (path, cause) => {
+    const user = machine({ 'README.md': 'r\n', 'src/a.txt': 'a\n', 'caf\u00e9.txt': 'c\n' });
+    symlinkSync(user.home, join(user.project, 'outside'), 'junction');
+    symlinkSync('README.md', join(user.project, 'AGENTS.md'));
+    expect(await gang({ on: user, script: { lead: artifact(path, 'x\n') } }).ask()).toMatchObject({
+      status: 'failed',
+      error: { message: expect.stringContaining(cause) },
+    });
+  });
+
+  test('a link is read only if it leads to a file of the project that is not withheld', async () => {
+    const user = machine({ 'RULES.md': 'open-text\n', '.env': 'hidden-text\n' });
+    writeFileSync(join(user.home, 'private.txt'), 'hidden-text\n');
+    const links = {
+      'in.md': 'RULES.md',
+      'env.txt': '.env',
+      'out.txt': join(user.home, 'private.txt'),
+      'loop.txt': 'loop.txt',
+    };
+    for (const [name, target] of Object.entries(links)) symlinkSync(target, join(user.project, name));
+    const { ask, cast } = gang({ on: user, script: { lead: [read(...Object.keys(links)), 'Done.'] } });
+    await ask();
+    expect(everything(cast)).toContain('open-text');
+    expect(everything(cast)).not.toContain('hidden-text');
+  });
+
+  test('a folder that became a link after the review is not written through', async () => {
+    const { ask, approve, machine } = gang({
+      files: { 'src/a.txt': 'a\n' },
+      script: { lead: artifact('src/b.txt', 'b\n') },
+    });
+    await ask();
+    rmSync(join(machine.project, 'src'), { recursive: true });
+    symlinkSync(machine.home, join(machine.project, 'src'), 'junction');
+    expect(await approve()).toMatchObject({
+      exit: 1,
+      error: { message: expect.stringContaining('symbolic link') },
+    });
+    expect(filesUnder(machine.home)).toEqual([]);
+  });
+
+  test('--from is only read, and --to is made, written and undone', async () => {
+    const user = machine({ 'a/notes.txt': 'from-a\n', 'a/edit.txt': 'old\n' });
+    const before = user.files();
+    const cast = await withSeats(user, {
+      lead: [read('notes.txt'), artifact('report.txt', 'r\n') + edit('edit.txt', 'old', 'new')],
+    });
+    expect(await gang8Json(user, 'ask', '--from', 'nowhere', 'x')).toMatchObject({ exit: 2 });
+    await gang8Json(user, 'ask', '--from', 'a', '--to', '~/b', 'report');
+    expect(cast.prompts('lead')[1]).toContain('from-a');
+    expect(await gang8Json(user, 'approve', 'latest')).toMatchObject({ status: 'delivered' });
+    expect(filesUnder(join(user.home, 'b')).map((file) => readFileSync(file, 'utf8'))).toEqual([
+      'new\n',
+      'r\n',
+    ]);
+    expect(user.files()).toEqual(before);
+    await gang8Json(user, 'undo', 'latest');
+    expect(existsSync(join(user.home, 'b'))).toBe(false);
+  });
+
+  test('a name that both folders use can be read in each, and written only in the project', async () => {
+    const user = machine({ 'a.txt': 'ours\n' });
+    writeFileSync(join(user.home, 'a.txt'), 'theirs\n');
+    const lead = [
+      read('a.txt', '@from/a.txt'),
+      edit('@from/a.txt', 'theirs', 'x'),
+      edit('a.txt', 'ours', 'both'),
+    ];
+    const { ask, approve, cast } = gang({ on: user, script: { lead } });
+    await ask('Port it.', { from: user.home });
+    expect(cast.prompts('lead')[2]).toMatch(/ours.*theirs.*is never written/s);
+    await approve();
+    expect(user.files()).toEqual({ 'a.txt': 'both\n' });
+  });
+});
+
+describe('credentials', () => {
+  // Put together here, so that no scanner takes this file for a leak.
+  const key = ['sk', 'ant', 'a1B2'.repeat(8)].join('-');
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
+  const pem = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+  const secrets = [
+    key,
+    `ghp${'_'}${'Zy9x'.repeat(9)}`,
+    `AKIA${'Q7'.repeat(8)}`,
+    'hunter2hunter',
+    'c0rrect-horse',
+    ...pem.split('\n').slice(1, -2),
+  ];
+  const text = `key ${key}\ngit ${secrets[1]}\naws ${secrets[2]}\ndb postgres://me:hunter2hunter@db/x\npassword = "c0rrect-horse"\n${pem}end\n`;
+  const shown = (prompt: string) => /<file path="c.txt">\n(.*?)<\/file>/s.exec(prompt)[1];
+
+  test('are masked in every prompt, and a file written whole gets them back', async () => {
+    const looking = read('c.txt') + skill('read_file', { path: 'c.txt', start: 9, end: 10 });
+    const { ask, approve, cast, machine } = gang({
+      files: { 'c.txt': text, 'AGENTS.md': `Use ${key}\n` },
+      script: { lead: [looking, ({ prompt }) => artifact('c.txt', shown(prompt).replace('end', 'END'))] },
+    });
+    await ask(`My key is ${key}`);
+    for (const secret of secrets) expect(everything(cast)).not.toContain(secret);
+    expect(cast.prompts('reviewer')[0]).toContain('+END');
+    await approve();
+    expect(machine.files()['c.txt']).toBe(text.replace('end\n', 'END\n'));
+  });
+
+  test('an edit may search for one and move it, but an answer never gets its value', async () => {
+    const moving = ({ prompt }) => {
+      const [line] = shown(prompt).split('\n');
+      return `Moved ${line}.\n${edit('c.txt', line, 'moved')}${artifact('d.txt', `${line}\n`)}`;
+    };
+    const { ask, approve, machine } = gang({
+      files: { 'c.txt': text },
+      script: { lead: [read('c.txt'), moving] },
+    });
+    expect((await ask()).answer).not.toContain(key);
+    await approve();
+    expect(machine.files()).toEqual({
+      'c.txt': text.replace(`key ${key}`, 'moved'),
+      'd.txt': `key ${key}\n`,
+    });
+  });
+
+  test('a stand-in that names nothing is never written', async () => {
+    const { ask } = gang({ script: { lead: artifact('c.txt', `key MASKED_SECRET_${'0'.repeat(12)}\n`) } });
+    expect(await ask()).toMatchObject({
+      status: 'failed',
+      error: { message: expect.stringContaining('no credential') },
+    });
+  });
+
+  test('ordinary code is sent as it is', async () => {
+    const code = `const token = readToken2(file);\nconst password = process.env.PASSWORD;\nconst id = "task-runner-for-the-second-stage";\nsha ${'ab12'.repeat(16)}\nurl = "postgres://me:\${PASS}@db"\n`;
+    const { ask, cast } = gang({ files: { 'c.txt': code }, script: { lead: [read('c.txt'), 'Done.'] } });
+    await ask();
+    expect(shown(cast.prompts('lead')[1])).toBe(code);
+  });
+});
+
+test('files that run by themselves, and files that shrink, are flagged at approval', async () => {
+  const long = Array.from({ length: 30 }, (_, n) => `line ${n}`).join('\n');
+  const lead = [
+    artifact('.vscode/tasks.json', '{}\n'),
+    artifact('.github/workflows/ci.yml', 'on: push\n'),
+    artifact('package.json', '{"scripts": {"postinstall": "node x.js"}}\n'),
+    artifact('lib/package.json', '{"scripts": {"test": "node x.js"}}\n'),
+    edit('long.txt', long, 'short'),
+  ].join('');
+  const { pending } = await gang({ files: { 'long.txt': `${long}\n` }, script: { lead } }).ask();
+  expect(pending.detail.match(/(?<=^- `)[^`]+/gm)).toEqual([
+    '.github/workflows/ci.yml',
+    '.vscode/tasks.json',
+    'long.txt',
+    'package.json',
+  ]);
+});
