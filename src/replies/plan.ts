@@ -6,7 +6,8 @@ import { accept, type Reading, sendBack } from './reading.ts';
 const LISTS = ['outputs', 'after', 'requires', 'contracts', 'checks'];
 
 export function readPlan(answer: string): Reading<Plan> {
-  const { objects, cutShort } = findObjects(answer);
+  const { objects, cutShort, limit } = findObjects(answer);
+  if (limit) return sendBack(limit);
   if (cutShort) return sendBack('Your JSON stops before its end. Send the whole plan again, more briefly.');
   const packages = objects.findLast((object) => Array.isArray(object.packages))?.packages;
   if (!Array.isArray(packages))
