@@ -3,13 +3,18 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureBuilt } from './lib/project.mjs';
 import { fail, run, TOOLS } from './lib/shell.mjs';
-import { agent, browser, bubblewrap, editor } from './lib/test-tools.mjs';
+import { AGENTS, agent, browser, bubblewrap, editor } from './lib/test-tools.mjs';
+
+/** @type {<T>(value: (name: string) => T) => Record<string, T>} */
+const forEachAgent = (value) => Object.fromEntries(Object.keys(AGENTS).map((name) => [name, value(name)]));
 
 const REMEDIES = {
   editor: 'the editor tests need VS Code. Put code or code-server on the PATH, or install micromamba.',
   browser:
     'the tests in a browser need Chromium or Chrome. Install one, as with "sudo apt-get install chromium".',
-  claude: 'the tests of the claude seat need its pinned copy, which npm could not install.',
+  ...forEachAgent(
+    (name) => `the tests of the ${name} seat need its pinned copy, which npm could not install.`,
+  ),
   ...(process.platform === 'linux' && {
     bubblewrap: 'the sandbox tests need bubblewrap. Install it, as with "sudo apt-get install bubblewrap".',
   }),
@@ -21,7 +26,7 @@ const tools = {
   editor: await editor(),
   browser: browser(),
   bubblewrap: bubblewrap(),
-  claude: agent('claude'),
+  ...forEachAgent(agent),
 };
 writeFileSync(join(TOOLS, 'found.json'), JSON.stringify(tools, null, 2));
 

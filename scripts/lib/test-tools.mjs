@@ -9,7 +9,11 @@ const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome
 const WINDOWS_EDGE = 'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe';
 
 /** Agent CLIs are always these pinned copies, never one that the machine has with its owner's login. */
-const AGENTS = { claude: ['@anthropic-ai/claude-code', '2.1.358'] };
+export const AGENTS = {
+  claude: ['@anthropic-ai/claude-code', '2.1.358'],
+  codex: ['@openai/codex', '0.177.3'],
+  gemini: ['@google/gemini-cli', '0.72.0'],
+};
 
 /** @type {(name: string, find: () => string | undefined) => string | undefined} */
 function systemPackage(name, find) {

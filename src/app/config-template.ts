@@ -9,7 +9,8 @@ const TEMPLATE = `# Gang of 8. With no "seats", the seats that can be found on t
 #
 # seats:
 #   claude: { kind: claude }
-#   local: { kind: openai, baseUrl: "http://127.0.0.1:11434/v1", model: qwen3, concurrency: 1 }
+#   glm: { kind: openrouter, model: z-ai/glm-4.6 }
+#   local: { kind: openai, preset: ollama, model: qwen3 }
 # roles: { lead: claude }
 
 limits: { calls: 60, repairs: 2 }

@@ -7,6 +7,7 @@ import { Feed } from './feed.ts';
 import { History } from './history.ts';
 import type { Host } from './host.ts';
 import { storeHome } from './places.ts';
+import { siteOf } from './site.ts';
 
 export interface Context {
   host: Host;
@@ -37,6 +38,6 @@ export function createContext(host: Host): Context {
     store,
     history: new History(store, host.assets),
     feed: new Feed(store),
-    governor: new Governor(host.env, host.transports),
+    governor: new Governor(() => siteOf(host), host.transports),
   };
 }

@@ -1,15 +1,18 @@
 // The seats and settings in force, read afresh for each use so that an edit to the config needs no restart.
+import { dirname } from 'node:path';
 import type { Config } from '../protocol/config.ts';
 import type { RunStart } from '../protocol/events.ts';
 import { bullets } from '../protocol/markup.ts';
 import { GangError } from '../protocol/problem.ts';
+import type { SeatConfig } from '../protocol/seat-config.ts';
 import { isUsable, type SeatStatus } from '../protocol/seats.ts';
 import { listOf, unique } from '../protocol/words.ts';
 import type { Governor } from '../seats/governor.ts';
 import { type Lineup, lineUp } from '../seats/lineup.ts';
 import { loadConfig } from './config-file.ts';
 import type { Host } from './host.ts';
-import { type ConfigPlace, configPlace } from './places.ts';
+import { type ConfigPlace, configPlace, expandPath } from './places.ts';
+import { siteOf } from './site.ts';
 
 export interface Setup {
   place: ConfigPlace;
@@ -23,16 +26,25 @@ export async function loadSetup(host: Host, start?: RunStart): Promise<Setup> {
   const place = configPlace({ configPath: host.configPath || start?.config, env: host.env });
   const backend = start?.backend ?? host.backend ?? 'configured';
   const config = await loadConfig(place, host.env);
-  return { place, config, backend, lineup: await lineUp(config, backend) };
+  for (const seat of Object.values(config.bench)) {
+    if ('command' in seat && seat.command?.[0]?.match(/[/\\]/))
+      seat.command[0] = expandPath(seat.command[0], host.env, dirname(place.file));
+  }
+  return { place, config, backend, lineup: await lineUp(config, backend, siteOf(host)) };
 }
 
-export async function seatStatuses({ config, lineup }: Setup, governor: Governor): Promise<SeatStatus[]> {
+/** `wanted` limits which seats are looked at, since a look may start a program or contact a provider. */
+export async function seatStatuses(
+  { config, lineup }: Setup,
+  governor: Governor,
+  wanted: (id: string, enabled: boolean) => boolean = () => true,
+): Promise<SeatStatus[]> {
   const seats = await Promise.all(
-    [...lineup].map(async ([id, seat]) => ({
-      ...governor.describe(id, seat),
-      enabled: seat.enabled ?? true,
-      health: await governor.health(seat),
-    })),
+    [...lineup].map(async ([id, seat]) => {
+      const { enabled = true } = seat;
+      const profile = await governor.profile(id, seat, lineup, wanted(id, enabled) ? 'fresh' : 'none');
+      return { ...profile.info, enabled, health: await profile.health() };
+    }),
   );
   const live = seats.filter(({ enabled, health }) => enabled && isUsable(health));
   const lead = live.find(({ id }) => id === config.roles.lead) ?? live[0];
@@ -44,19 +56,14 @@ export async function chooseRoster(
   setup: Setup,
   governor: Governor,
   named?: string[],
-): Promise<Pick<RunStart, 'roster' | 'absent'>> {
-  const all = await seatStatuses(setup, governor);
-  const find = (id: string): SeatStatus => {
-    const seat = all.find((candidate) => candidate.id === id);
-    if (!seat)
-      throw new GangError(
-        'usage',
-        `There is no seat named "${id}".`,
-        `Choose from ${listOf(all.map((known) => known.id))}.`,
-      );
-    return seat;
-  };
-  const wanted = named?.length ? unique(named).map(find) : all.filter(({ enabled }) => enabled);
+): Promise<Pick<RunStart, 'roster' | 'absent' | 'lowQuota'>> {
+  for (const id of named ?? []) seatNamed(setup.lineup, id);
+  const isWanted = (id: string, enabled: boolean): boolean => (named?.length ? named.includes(id) : enabled);
+  const all = await seatStatuses(setup, governor, isWanted);
+  const order = named?.length ? unique(named) : [...setup.lineup.keys()];
+  const wanted = order.flatMap((name) =>
+    all.filter(({ id, enabled }) => id === name && isWanted(id, enabled)),
+  );
   const roster = wanted
     .filter(({ health }) => isUsable(health))
     .map(({ enabled, lead, health, ...seat }) => seat);
@@ -66,10 +73,41 @@ export async function chooseRoster(
     const reasons = all.map(
       (seat) => `${seat.id}: ${wanted.includes(seat) ? reasonOf(seat) : 'It is not enabled.'}`,
     );
-    const hint = `Run \`gang8 seats\`, and set one up in ${setup.place.file}. For an offline demonstration, use the mock backend.`;
+    const hint = `Run \`gang8 seats\` or \`gang8 setup\`, or set one up in ${setup.place.file}. For an offline demonstration, use the mock backend.`;
     throw new GangError('no_seat', `No seat can answer.\n${bullets(reasons)}`.trim(), hint);
   }
   const expected = named?.length ? named : Object.values(setup.config.roles);
   const absent = wanted.filter(({ id, health }) => !isUsable(health) && expected.includes(id));
-  return { roster, absent: absent.map((seat) => ({ seat: seat.id, reason: reasonOf(seat) })) };
+  return {
+    roster,
+    absent: absent.map((seat) => ({ seat: seat.id, reason: reasonOf(seat) })),
+    lowQuota: isLowQuota(setup.config, wanted) || undefined,
+  };
+}
+
+/** By itself it comes on once half of the seats that could work are out of quota, or nearly so. */
+export function isLowQuota({ lowQuota }: Config, seats: SeatStatus[]): boolean {
+  if (lowQuota !== 'auto') return lowQuota;
+  const short = seats.filter(({ health }) => health.low || health.state === 'out_of_quota').length;
+  return short > 0 && short >= seats.filter(({ health }) => isUsable(health) && !health.low).length;
+}
+
+/** A person who resumes a run has often just mended a seat, so what its calls showed is set aside. */
+export async function giveAnotherChance(
+  { lineup }: Setup,
+  governor: Governor,
+  roster: RunStart['roster'],
+): Promise<void> {
+  for (const [id, seat] of lineup) {
+    if (roster.some((member) => member.id === id))
+      await (await governor.profile(id, seat, lineup, 'none')).forget();
+  }
+}
+
+export function seatNamed(lineup: Lineup, id: string): SeatConfig {
+  const seat = lineup.get(id);
+  if (seat) return seat;
+  const hint =
+    lineup.size > 0 ? `Choose from ${listOf([...lineup.keys()])}.` : 'Add one with `gang8 seats add`.';
+  throw new GangError('usage', `There is no seat named "${id}".`, hint);
 }

@@ -1,17 +1,25 @@
 // Hard limits on what one run may spend.
 import type { Ending } from '../protocol/events.ts';
 import type { RunState } from '../protocol/state.ts';
+import { dollars } from '../protocol/usage.ts';
 import { count, duration } from '../protocol/words.ts';
 
-/** Why one more call may not start, if it may not. */
-export function refuseCall({ usage, limits }: RunState): Ending | undefined {
+const ROUNDING = 1e-9;
+
+/** Why one more call, which will cost `least` or more, may not start, if it may not. */
+export function refuseCall({ usage, limits }: RunState, least = 0): Ending | undefined {
   if (usage.calls >= limits.calls) {
     return limitReached(`The limit of ${count(limits.calls, 'call')} (limits.calls) is reached.`, '--calls');
   }
-  if (limits.usd !== undefined && usage.usd !== null && usage.usd > 0 && usage.usd >= limits.usd) {
-    return limitReached(`The cost limit of $${limits.usd} (limits.usd) is reached.`, '--usd');
-  }
-  return undefined;
+  const spent = usage.usd ?? 0;
+  if (limits.usd === undefined) return undefined;
+  const limit = `The cost limit of $${limits.usd} (limits.usd)`;
+  if (spent > 0 && spent >= limits.usd) return limitReached(`${limit} is reached.`, '--usd');
+  if (spent + least <= limits.usd + ROUNDING) return undefined;
+  return limitReached(
+    `${limit} leaves too little for the next call: ${dollars(spent)} is spent, and it needs about ${dollars(least)}.`,
+    '--usd',
+  );
 }
 
 export function refuseShape(

@@ -1,9 +1,14 @@
 // The step that costs money: admitted before it starts, and on disk before anything builds on it.
-import type { EventOf } from '../protocol/events.ts';
+import type { EventOf, RunStart } from '../protocol/events.ts';
+import type { Role } from '../protocol/seats.ts';
 import { refuseCall } from './budget.ts';
 import type { Execution } from './execution.ts';
-import type { Call, Message, SeatResult, Turn } from './ports/seats.ts';
+import type { Call, Message, Seat, SeatRequest, SeatResult, Turn } from './ports/seats.ts';
 import type { Blobs } from './ports/store.ts';
+import { Purse, rangeOf } from './purse.ts';
+
+const LEADING: Role[] = ['lead', 'architect', 'synthesizer'];
+const PURSES = new WeakMap<Execution, Purse>();
 
 export function makeCall(execution: Execution, key: string, input: string, call: Call): Promise<SeatResult> {
   const { world, log, onDelta } = execution.surroundings;
@@ -17,11 +22,15 @@ export function makeCall(execution: Execution, key: string, input: string, call:
       ),
       Promise.all(call.messages.map((message) => withImages(message, world.blobs))),
     ]);
-    return world.bench.use(id, async (seat) => {
-      signal.throwIfAborted();
-      // Nothing is awaited between the check and the record, so parallel calls cannot overshoot together.
-      const refusal = refuseCall(execution.state);
-      if (refusal) return execution.block(refusal);
+    const request: SeatRequest = {
+      ...call,
+      messages: turns,
+      run: execution.state.start.run,
+      thrifty: isThrifty(execution.state.start, call),
+      onText: (text) => onDelta({ key, seat: id, role, text }),
+    };
+
+    const send = async (seat: Seat): Promise<SeatResult> => {
       execution.record({
         type: 'call.started',
         key,
@@ -32,23 +41,49 @@ export function makeCall(execution: Execution, key: string, input: string, call:
         system,
         messages,
       });
-
       const began = Date.now();
-      const onText = (text: string): void => onDelta({ key, seat: id, role, text });
-      const result = await seat.ask(
-        { ...call, messages: turns, run: execution.state.start.run, onText },
-        signal,
-      );
+      const result = await seat.ask(request, signal);
       // A reply that beat the stop is paid for and kept. A failure may be the stop's own doing.
       if (!result.ok) signal.throwIfAborted();
 
       const outcome = result.ok ? { reply: await world.blobs.put(result.text) } : { failure: result.failure };
-      const spent = { model: result.model, usage: result.usage ?? {}, ms: Date.now() - began };
+      const { model, usage = {}, warning } = result;
+      const spent = { model, usage, warning, ms: Date.now() - began };
       execution.record({ type: 'call.finished', key, input, seat: id, ...outcome, ...spent });
       await log.flush();
       return recordedResult(execution, outcome);
+    };
+
+    return world.bench.use(id, async (seat) => {
+      const quote = execution.state.limits.usd === undefined ? 'never' : await seat.quote(request);
+      const purse = purseOf(execution);
+      for (;;) {
+        signal.throwIfAborted();
+        const range = rangeOf(
+          quote,
+          [...execution.replay.calls.values()].filter((made) => made.seat === id),
+        );
+        // Nothing is awaited between the check and the record, so parallel calls cannot overshoot together.
+        const refusal = refuseCall(execution.state, range.least);
+        if (refusal) return execution.block(refusal);
+        const crowd = purse.crowded(execution.state, range);
+        if (!crowd) return purse.holding(range, send(seat));
+        await crowd;
+      }
     });
   });
+}
+
+function purseOf(execution: Execution): Purse {
+  const purse = PURSES.get(execution) ?? new Purse();
+  PURSES.set(execution, purse);
+  return purse;
+}
+
+/** Low-quota mode spares the lead's seat, and the lead's work on whichever seat takes it over. */
+function isThrifty({ lowQuota, roster, roles }: RunStart, { seat, role }: Call): boolean {
+  const lead = roster.find(({ id }) => id === roles.lead) ?? roster[0];
+  return lowQuota === true && seat !== lead?.id && !LEADING.includes(role);
 }
 
 async function withImages({ images = [], ...message }: Message, blobs: Blobs): Promise<Turn> {

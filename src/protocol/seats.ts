@@ -14,6 +14,10 @@ export const Role = z.enum([
 ]);
 export type Role = z.infer<typeof Role>;
 
+/** Who is paid for a call: a plan that is paid for already, a provider by the token, or nobody. */
+export const Billing = z.enum(['subscription', 'api', 'local']);
+export type Billing = z.infer<typeof Billing>;
+
 export const SeatInfo = z.object({
   id: z.string(),
   kind: z.string(),
@@ -24,6 +28,7 @@ export const SeatInfo = z.object({
   window: z.number().optional(),
   /** Whether it can be shown pictures. */
   vision: z.boolean().optional(),
+  billing: Billing.optional(),
 });
 export type SeatInfo = z.infer<typeof SeatInfo>;
 
@@ -31,6 +36,10 @@ export const Health = z.object({
   state: z.enum(['ready', 'unknown', 'cooling_down', 'out_of_quota', 'logged_out', 'missing']),
   /** The cause and the remedy, when the seat is not ready. */
   detail: z.string().optional(),
+  /** When a quota resets or a cooling down ends, as an ISO time. */
+  until: z.string().optional(),
+  /** The provider says that little of the quota is left. */
+  low: z.boolean().optional(),
 });
 export type Health = z.infer<typeof Health>;
 
@@ -61,6 +70,8 @@ export const SeatFailure = z.object({
   ]),
   message: z.string(),
   retryAfterMs: z.number().optional(),
+  /** The model that was asked for, unless the choice was left to the program. */
+  model: z.string().optional(),
 });
 export type SeatFailure = z.infer<typeof SeatFailure>;
 
@@ -68,10 +79,31 @@ export type SeatFailure = z.infer<typeof SeatFailure>;
 export const CallUsage = z.object({
   input: z.number().optional(),
   cached: z.number().optional(),
+  /** Input tokens that were written to the provider's prompt cache. */
+  cacheWrite: z.number().optional(),
   output: z.number().optional(),
   usd: z.number().optional(),
+  /** The cost comes from a price list, not from the provider. */
+  estimated: z.boolean().optional(),
+  /** The reply came from the response cache, and no model was asked. */
+  reused: z.boolean().optional(),
 });
 export type CallUsage = z.infer<typeof CallUsage>;
+
+export const LOW_QUOTA =
+  'Low-quota mode: panels are smaller, and seats other than the lead use cheaper models.';
+
+/** How one tiny call to a seat went. */
+export const Probe = z.object({
+  seat: z.string(),
+  ok: z.boolean(),
+  ms: z.number(),
+  model: z.string().optional(),
+  usage: CallUsage,
+  /** Why it failed, or a warning. */
+  detail: z.string().optional(),
+});
+export type Probe = z.infer<typeof Probe>;
 
 export const Dropout = z.object({ seat: z.string(), role: Role.optional(), reason: z.string() });
 export type Dropout = z.infer<typeof Dropout>;

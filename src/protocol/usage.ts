@@ -11,6 +11,9 @@ export const Usage = z.object({
   /** The sum over the calls whose cost is known; null when there is none. */
   usd: z.number().nullable(),
   priced_calls: z.number(),
+  /** How many of the priced calls were priced from a list, and how many came from the response cache. */
+  estimated_calls: z.number(),
+  reused_calls: z.number(),
 });
 export type Usage = z.infer<typeof Usage>;
 
@@ -21,6 +24,8 @@ export const NO_USAGE: Usage = {
   output_tokens: 0,
   usd: null,
   priced_calls: 0,
+  estimated_calls: 0,
+  reused_calls: 0,
 };
 
 export function addUsage(total: Usage, call: CallUsage): Usage {
@@ -31,13 +36,27 @@ export function addUsage(total: Usage, call: CallUsage): Usage {
     output_tokens: total.output_tokens + (call.output ?? 0),
     usd: call.usd === undefined ? total.usd : (total.usd ?? 0) + call.usd,
     priced_calls: total.priced_calls + (call.usd === undefined ? 0 : 1),
+    estimated_calls: total.estimated_calls + (call.estimated ? 1 : 0),
+    reused_calls: total.reused_calls + (call.reused ? 1 : 0),
   };
 }
 
-export function describeUsage({ calls, usd, priced_calls }: Usage): string {
+export function dollars(usd: number): string {
+  return usd > 0 && usd < 0.0001 ? 'under $0.0001' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+export function describeUsage({ calls, usd, priced_calls, estimated_calls, reused_calls }: Usage): string {
   if (calls === 0) return 'no calls';
-  if (usd === null) return `${count(calls, 'call')}, cost unknown`;
-  const amount = `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  const made = `${count(calls, 'call')}${reused_calls > 0 ? ` (${reused_calls} from the cache)` : ''}`;
+  if (usd === null) return `${made}, cost unknown`;
   const unknown = calls > priced_calls ? ` plus ${calls - priced_calls} of unknown cost` : '';
-  return `${count(calls, 'call')}, ${amount}${unknown}`;
+  return `${made}, ${dollars(usd)}${estimated_calls > 0 ? ' estimated' : ''}${unknown}`;
+}
+
+/** One call's tokens and cost. */
+export function describeCall({ input, cached, output, usd, estimated, reused }: CallUsage): string {
+  if (reused) return 'from the cache';
+  const cost = usd === undefined ? 'cost unknown' : `${dollars(usd)}${estimated ? ' estimated' : ''}`;
+  if (input === undefined || output === undefined) return cost;
+  return `${count(input, 'token')} in${cached ? ` (${cached} cached)` : ''}, ${output} out, ${cost}`;
 }

@@ -1,121 +1,137 @@
-// Stands between runs and seats: how many calls at once, how long a silence, and when to try again.
-import { setTimeout as sleep } from 'node:timers/promises';
+// Stands between runs and seats: who is well, how many calls at once, and when to try again.
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Bench, SeatRequest, SeatResult } from '../engine/ports/seats.ts';
+import type { Bench, Seat } from '../engine/ports/seats.ts';
+import { fingerprint } from '../protocol/hash.ts';
 import { messageOf } from '../protocol/problem.ts';
-import type { SeatConfig, SeatConfigOf } from '../protocol/seat-config.ts';
-import type { Health, SeatFailure, SeatInfo } from '../protocol/seats.ts';
-import { duration } from '../protocol/words.ts';
-import { familyOfModel } from './families.ts';
-import { claude } from './kinds/claude.ts';
-import { command } from './kinds/command.ts';
-import { mock } from './kinds/mock.ts';
-import { openai } from './kinds/openai.ts';
-import type { Lineup } from './lineup.ts';
-import { type Environment, failure, type Transport } from './transport.ts';
+import type { SeatConfig } from '../protocol/seat-config.ts';
+import { isUsable, type Probe } from '../protocol/seats.ts';
+import { exchange, quote } from './exchange.ts';
+import { findKey, withoutKeys } from './keys.ts';
+import { builtInTransports, type Transports } from './kinds/transports.ts';
+import type { Lineup, Site } from './lineup.ts';
+import { probe } from './probe.ts';
+import { type Makings, Profile } from './profile.ts';
+import { Spares } from './programs/spares.ts';
+import { retry } from './retry.ts';
+import { type Checkup, failure, type Transport } from './transport.ts';
 
-export type Transports = { [Kind in SeatConfig['kind']]: Transport<SeatConfigOf<Kind>> };
+export type { Transports };
 
-const BUILT_IN: Transports = { claude, command, mock, openai };
-const TRANSIENT: SeatFailure['kind'][] = ['rate_limit', 'server', 'network'];
-const RETRY_WAITS_MS = [1000, 3000];
-const LONGEST_WAIT_MS = 20_000;
-const USUAL_SILENCE_MS = 10 * 60_000;
 const USUAL_CONCURRENCY = 3;
+/** A run asks before every job, and asking a program takes a process. */
+const CHECKUP_LIFE_MS = 5 * 60_000;
+const GONE = 'It is no longer in the config.';
 
 /** One for each process, so that its runs share each seat's concurrency. */
 export class Governor {
+  private readonly spares = new Spares();
   private readonly transports: Transports;
   private readonly queues = new Map<string, LimitFunction>();
+  private readonly checkups = new Map<string, { at: number; checkup: Promise<Checkup> }>();
 
   constructor(
-    private readonly env: Environment,
+    private readonly site: () => Site,
     transports: Partial<Transports> = {},
   ) {
-    this.transports = { ...BUILT_IN, ...transports };
+    this.transports = { ...builtInTransports(this.spares, site().editorModels), ...transports };
   }
 
-  describe(id: string, config: SeatConfig): SeatInfo {
-    const { kind, model, window, vision } = config;
-    return {
-      id,
-      kind,
-      family: config.family ?? familyOfModel(model) ?? this.transportOf(config).family ?? model ?? id,
-      model,
-      window,
-      vision,
-    };
+  /** Never makes a paid call. `fresh` looks again however recent the last look, and `none` does not look. */
+  async profile(
+    id: string,
+    config: SeatConfig,
+    lineup: Lineup,
+    look: 'recent' | 'fresh' | 'none' = 'recent',
+  ): Promise<Profile> {
+    const { env, folder, keys } = this.site();
+    const transport: Transport = this.transports[config.kind];
+    const traits = transport.traits?.(config, env) ?? {};
+    const keyName = this.keyNameOf(config);
+    const key = keyName && (await findKey(keyName, env, keys));
+    const others = [...lineup.values()].flatMap((seat) => this.keyNameOf(seat) ?? []);
+    const passed = [...(traits.passEnv ?? []), ...(('passEnv' in config && config.passEnv) || [])];
+    const access = { env: withoutKeys(env, others, passed), key, folder };
+    const login = keyName
+      ? `Set ${keyName}, or store it with \`gang8 seats key ${keyName}\`.`
+      : (traits.login ?? 'Name the variable that holds its key as "apiKeyEnv".');
+    const makings = { id, config, transport, traits, access, login };
+
+    if (keyName && !key)
+      return new Profile({ ...makings, checkup: { state: 'logged_out', detail: `It has no key. ${login}` } });
+    return new Profile({
+      ...makings,
+      checkup: look === 'none' ? { state: 'unknown' } : await this.checkup(makings, look === 'fresh'),
+    });
   }
 
-  async health(config: SeatConfig | undefined): Promise<Health> {
-    return config
-      ? this.transportOf(config).health(config, this.env)
-      : { state: 'missing', detail: 'It is no longer in the config.' };
+  keyNameOf(config: SeatConfig): string | undefined {
+    const transport: Transport = this.transports[config.kind];
+    return ('apiKeyEnv' in config && config.apiKeyEnv) || transport.traits?.(config, this.site().env).keyName;
   }
 
   bench(lineup: () => Promise<Lineup>): Bench {
+    const find = async (id: string): Promise<Profile | undefined> => {
+      const seats = await lineup();
+      const config = seats.get(id);
+      return config && this.profile(id, config, seats);
+    };
     return {
-      health: async (id) => this.health((await lineup()).get(id)),
-
+      health: async (id) => (await find(id))?.health() ?? { state: 'missing', detail: GONE },
       use: async (id, work) => {
-        const config = (await lineup()).get(id);
-        const queue = this.queues.get(id) ?? pLimit(1);
-        this.queues.set(id, queue);
-        queue.concurrency = config?.concurrency ?? USUAL_CONCURRENCY;
-        const family = config ? this.describe(id, config).family : id;
-        return queue(() => work({ id, family, ask: (request, signal) => this.ask(config, request, signal) }));
+        const seat = await find(id);
+        return seat
+          ? this.inTurn(seat, work)
+          : work({ id, family: id, quote: async () => 'never', ask: async () => failure('missing', GONE) });
       },
-
-      async retry(_id, failures, signal) {
-        const last = failures.at(-1);
-        const usual = RETRY_WAITS_MS[failures.length - 1];
-        if (
-          !last ||
-          usual === undefined ||
-          !TRANSIENT.includes(last.kind) ||
-          (last.retryAfterMs ?? 0) > LONGEST_WAIT_MS
-        )
-          return null;
-        await sleep(last.retryAfterMs ?? usual, undefined, { signal });
-        return {};
+      async retry(id, failures, signal) {
+        const seat = await find(id);
+        return seat ? retry(seat, failures, signal) : null;
       },
     };
   }
 
-  private async ask(
-    config: SeatConfig | undefined,
-    request: SeatRequest,
-    signal: AbortSignal,
-  ): Promise<SeatResult> {
-    if (!config) return failure('missing', 'It is no longer in the config.');
-    const silence = config.timeout ?? USUAL_SILENCE_MS;
-    const watchdog = new AbortController();
-    const timer = setTimeout(() => watchdog.abort(), silence);
-    const result = await this.transportOf(config)
-      .ask(config, {
-        request,
-        env: this.env,
-        signal: AbortSignal.any([signal, watchdog.signal]),
-        alive: () => timer.refresh(),
-      })
-      .catch((error: unknown) => failure('crashed', messageOf(error)))
-      .finally(() => clearTimeout(timer));
-
-    if (result.ok)
-      return result.text.trim() ? result : { ...result, ...failure('empty', 'Its reply was empty.') };
-    if (watchdog.signal.aborted)
-      return failure('timeout', `It was silent for ${duration(silence)}, its timeout.`);
-    const key = 'apiKeyEnv' in config && config.apiKeyEnv ? this.env[config.apiKeyEnv] : undefined;
-    // Providers echo a bad key back in their error.
-    return key
-      ? {
-          ...result,
-          failure: { ...result.failure, message: result.failure.message.replaceAll(key, '[key]') },
-        }
-      : result;
+  async probe(id: string, config: SeatConfig, lineup: Lineup): Promise<Probe> {
+    const profile = await this.profile(id, config, lineup);
+    return this.inTurn(profile, () => probe(profile));
   }
 
-  private transportOf(config: SeatConfig): Transport {
-    return this.transports[config.kind];
+  /** Runs `work` once the seat has room for another call. */
+  private inTurn<T>(profile: Profile, work: (seat: Seat) => Promise<T>): Promise<T> {
+    const { id, config, traits } = profile.is;
+    const line = traits.server && !config.concurrency ? traits.server : id;
+    const queue = this.queues.get(line) ?? pLimit(1);
+    this.queues.set(line, queue);
+    queue.concurrency = config.concurrency ?? (traits.server ? 1 : USUAL_CONCURRENCY);
+    return queue(work, {
+      id,
+      family: profile.info.family,
+      quote: (request) => quote(profile, request),
+      ask: (request, signal) => exchange(profile, request, signal),
+    });
+  }
+
+  /** Ends the programs that were started ahead of need. */
+  close(): Promise<void> {
+    return this.spares.close();
+  }
+
+  private async checkup(
+    { config, transport, access, login }: Omit<Makings, 'checkup'>,
+    fresh: boolean,
+  ): Promise<Checkup> {
+    const key = fingerprint([config, access.key]);
+    const known = this.checkups.get(key);
+    if (known && !fresh && Date.now() - known.at < CHECKUP_LIFE_MS) return known.checkup;
+    const checkup = transport.health(config, access).then(
+      (found): Checkup => {
+        // Whoever has just mended a seat should not have to wait for that to be noticed.
+        if (!isUsable(found)) this.checkups.delete(key);
+        const isKeyRefused = found.state === 'logged_out' && !found.detail?.includes(login);
+        return isKeyRefused ? { ...found, detail: `${found.detail} ${login}` } : found;
+      },
+      (error: unknown): Checkup => ({ state: 'unknown', detail: messageOf(error) }),
+    );
+    this.checkups.set(key, { at: Date.now(), checkup });
+    return checkup;
   }
 }

@@ -2,14 +2,45 @@
 import type { Config } from '../protocol/config.ts';
 import type { RunStart } from '../protocol/events.ts';
 import type { SeatConfig } from '../protocol/seat-config.ts';
+import { discover } from './discovery.ts';
+import type { KeyStore } from './keys.ts';
 import { MOCK_SEATS } from './kinds/mock.ts';
+import type { EditorModels } from './kinds/vscode.ts';
+import type { Environment } from './transport.ts';
 
 export type Lineup = Map<string, SeatConfig>;
 
-const USUAL_SEATS: Record<string, SeatConfig> = { claude: { kind: 'claude' } };
+/** The machine and the host that seats are reached from. */
+export interface Site {
+  env: Environment;
+  /** Where what is learnt about seats is kept. */
+  folder: string;
+  /** In the order in which they are asked. */
+  keys: KeyStore[];
+  editorModels?: EditorModels;
+}
 
-export async function lineUp(config: Config, backend: RunStart['backend']): Promise<Lineup> {
-  if (backend === 'configured' && config.seats) return new Map(Object.entries(config.seats));
-  const found = backend === 'mock' ? MOCK_SEATS : USUAL_SEATS;
-  return new Map(Object.entries(found).map(([id, seat]) => [id, { ...seat, ...config.bench[id] }]));
+export async function lineUp(config: Config, backend: RunStart['backend'], site: Site): Promise<Lineup> {
+  if (backend === 'mock') {
+    // A demonstration never turns real, whatever the bench says.
+    const changes = Object.entries(config.bench).filter(([, { kind }]) => !kind);
+    return adjusted(MOCK_SEATS, Object.fromEntries(changes));
+  }
+  const wantsPrices = Object.values(config.bench).some(
+    (seat) => seat.kind || ('apiKeyEnv' in seat && seat.apiKeyEnv),
+  );
+  const lineup = config.seats
+    ? new Map(Object.entries(config.seats))
+    : adjusted(await discover(site, wantsPrices), config.bench);
+  return new Map([...lineup].map(([id, seat]) => [id, { cache: config.cache, ...seat }]));
+}
+
+export function adjusted(found: Record<string, SeatConfig>, bench: Config['bench']): Lineup {
+  const lineup: Lineup = new Map(Object.entries(found));
+  for (const [id, change] of Object.entries(bench)) {
+    const seat = lineup.get(id);
+    if (change.kind) lineup.set(id, change);
+    else if (seat) lineup.set(id, { ...seat, ...change, kind: seat.kind } as SeatConfig);
+  }
+  return lineup;
 }

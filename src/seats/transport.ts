@@ -1,29 +1,91 @@
 // What one kind of seat is: a way to reach a model, and a way to tell whether it can be reached.
 import type { SeatRequest, SeatResult, Turn } from '../engine/ports/seats.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
-import type { SeatConfig } from '../protocol/seat-config.ts';
-import type { Health, SeatFailure } from '../protocol/seats.ts';
+import type { Price, SeatConfig } from '../protocol/seat-config.ts';
+import type { Billing, Health, SeatFailure } from '../protocol/seats.ts';
+import type { Silence } from './silence.ts';
 
 export type Environment = Record<string, string | undefined>;
 
-export interface Exchange {
-  request: SeatRequest;
+/** What one seat is given to reach its model. */
+export interface Access {
+  /** It holds no provider's key. */
   env: Environment;
+  /** The seat's own key. */
+  key?: string;
+  /** Where what is learnt about seats is kept, for every window and process. */
+  folder: string;
+}
+
+export interface Exchange extends Access {
+  /** Its `model` is settled: the seat's own, its cheaper one or a fallback. */
+  request: SeatRequest;
+  /** What is known of that model. */
+  facts: ModelFacts;
   signal: AbortSignal;
-  /** To be called on every sign of progress, so that a slow seat is not taken for a silent one. */
+  /** To be called on every token, of thought or of reply, so that a slow seat is not taken for a silent one. */
   alive(): void;
+  /** To be called on any bytes, once a working connection would keep sending some. */
+  connected(): void;
+}
+
+export interface ModelFacts {
+  window?: number;
+  maxOutput?: number;
+  vision?: boolean;
+  price?: Price;
+}
+
+/** A seat's health, and what else came to light in finding it out. */
+export interface Checkup extends Health {
+  billing?: Billing;
+  /** The model that the program uses when none is pinned. */
+  model?: string;
+  /** Null for a model that the provider does not have. */
+  models?: Record<string, ModelFacts | null>;
+}
+
+/** `low`: the provider says that little of the quota is left. */
+export type Answer = SeatResult & { low?: boolean };
+
+/** What holds for a seat unless its config says otherwise. */
+export interface Traits {
+  /** The family of a seat whose model's name does not tell. */
+  family?: string;
+  /** The variable that holds its key. */
+  keyName?: string;
+  billing?: Billing;
+  vision?: boolean;
+  cheapModel?: string;
+  /** Whether the provider may say what a call cost. */
+  reportsCost?: boolean;
+  /** Seats that name the same local server take turns on it. */
+  server?: string;
+  silence?: Silence;
+  /** Variables that look like a provider's key, and that the program needs for its own login. */
+  passEnv?: string[];
+  /** What a person does about a refused login. */
+  login?: string;
 }
 
 export interface Transport<Config extends SeatConfig = SeatConfig> {
-  /** The family of a seat whose config and model name do not tell. */
-  family?: string;
+  traits?(config: Config, env: Environment): Traits;
   /** Never makes a paid call. */
-  health(config: Config, env: Environment): Promise<Health>;
-  ask(config: Config, exchange: Exchange): Promise<SeatResult>;
+  health(config: Config, access: Access): Promise<Checkup>;
+  ask(config: Config, exchange: Exchange): Promise<Answer>;
 }
 
 export function failure(kind: SeatFailure['kind'], message: string, retryAfterMs?: number): SeatResult {
   return { ok: false, failure: { kind, message, retryAfterMs } };
+}
+
+export function cutOff(): SeatResult {
+  return failure('cut_off', 'The reply was cut at the output limit.');
+}
+
+/** Every model that the config names for a seat. */
+export function modelsOf({ model, fallback = [], cheapModel }: SeatConfig): string[] {
+  return [model, ...fallback, cheapModel].filter((name) => name !== undefined);
 }
 
 /** A conversation as one text, for programs that take a single prompt. */
@@ -36,4 +98,14 @@ export function flatten([first, ...later]: readonly Turn[]): string {
     ...turns,
     later.length > 0 && "Write your next reply, to the coordinator's last message.",
   );
+}
+
+/** Undefined unless the text is a JSON object: programs and gateways mix other lines in. */
+export function parseObject<T extends object>(text: string): T | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && value !== null ? (value as T) : undefined;
+  } catch {
+    return undefined;
+  }
 }

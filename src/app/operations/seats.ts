@@ -1,28 +1,101 @@
 // The roster.
-
 import type { SEATS } from '../../protocol/operations/seats.ts';
 import { GangError } from '../../protocol/problem.ts';
-import { listOf } from '../../protocol/words.ts';
+import { unique } from '../../protocol/words.ts';
 import { editConfig } from '../config-file.ts';
-import { loadSetup, seatStatuses } from '../setup.ts';
+import { ensureConfigFile } from '../config-template.ts';
+import { configPlace } from '../places.ts';
+import { propose } from '../proposal.ts';
+import { adoptRoster, changeSeat, removeSeat } from '../seat-edits.ts';
+import { isLowQuota, loadSetup, seatNamed, seatStatuses } from '../setup.ts';
+import { keyStoreOf } from '../site.ts';
 import type { Handlers } from './handlers.ts';
 
 export const seats: Handlers<keyof typeof SEATS> = {
   async 'seat.list'(_input, { host, governor }) {
     const setup = await loadSetup(host);
-    return { seats: await seatStatuses(setup, governor), config: setup.place.file };
+    const statuses = await seatStatuses(setup, governor);
+    return {
+      seats: statuses,
+      config: setup.place.file,
+      lowQuota: isLowQuota(
+        setup.config,
+        statuses.filter(({ enabled }) => enabled),
+      ),
+      keys: unique([...setup.lineup.values()].flatMap((seat) => governor.keyNameOf(seat) ?? [])),
+    };
+  },
+
+  async 'seat.probe'({ seats: named }, { host, governor }) {
+    const { lineup } = await loadSetup(host);
+    const chosen =
+      named.length > 0
+        ? unique(named).map((id) => [id, seatNamed(lineup, id)] as const)
+        : [...lineup].filter(([, { enabled = true }]) => enabled);
+    return { probes: await Promise.all(chosen.map(([id, seat]) => governor.probe(id, seat, lineup))) };
   },
 
   async 'seat.enable'({ seat, enabled }, { host }) {
-    const { place, config, backend, lineup } = await loadSetup(host);
-    if (!lineup.has(seat))
+    const setup = await loadSetup(host);
+    seatNamed(setup.lineup, seat);
+    await changeSeat(setup, seat, { enabled });
+    return {};
+  },
+
+  async 'seat.add'({ seat, settings }, { host }) {
+    if (settings.kind === undefined)
       throw new GangError(
         'usage',
-        `There is no seat named "${seat}".`,
-        `Choose from ${listOf([...lineup.keys()])}.`,
+        'A new seat needs a kind.',
+        'Give one with --kind; docs/seats.md lists them.',
       );
-    const section = backend === 'configured' && config.seats ? 'seats' : 'bench';
-    await editConfig(place, (document) => document.setIn([section, seat, 'enabled'], enabled));
-    return {};
+    await ensureConfigFile(host);
+    const setup = await loadSetup({ ...host, backend: 'configured' });
+    if (setup.lineup.has(seat))
+      throw new GangError(
+        'usage',
+        `There is a seat named "${seat}" already.`,
+        `Change it with \`gang8 seats edit ${seat}\`.`,
+      );
+    await changeSeat(setup, seat, settings);
+    return { config: setup.place.file };
+  },
+
+  async 'seat.edit'({ seat, settings }, { host }) {
+    const setup = await loadSetup(host);
+    seatNamed(setup.lineup, seat);
+    if (Object.keys(settings).length === 0)
+      throw new GangError('usage', 'No change was given.', 'See `gang8 seats edit --help`.');
+    await changeSeat(setup, seat, settings);
+    return { config: setup.place.file };
+  },
+
+  async 'seat.remove'({ seat }, { host }) {
+    const setup = await loadSetup(host);
+    seatNamed(setup.lineup, seat);
+    await removeSeat(setup, seat);
+    // Underneath what the config said about it, there may be a seat that is simply there.
+    const after = await loadSetup(host);
+    if (after.lineup.has(seat)) await changeSeat(after, seat, { enabled: false });
+    return { config: setup.place.file };
+  },
+
+  async 'seat.lowQuota'({ lowQuota }, { host }) {
+    const place = configPlace(host);
+    await editConfig(place, (document) => document.set('lowQuota', lowQuota));
+    return { config: place.file };
+  },
+
+  async 'seat.storeKey'({ name, key }, { host }) {
+    await keyStoreOf(host).set(name, key ?? undefined);
+    return { shadowed: Boolean(host.env[name]) };
+  },
+
+  'seat.propose': (input, { host, governor }) => propose(host, governor, input),
+
+  async 'seat.adopt'(roster, { host }) {
+    const config = await ensureConfigFile(host);
+    await adoptRoster(configPlace(host), roster);
+    return { config };
   },
 };

@@ -32,17 +32,25 @@ export interface Call {
 export interface SeatRequest extends Omit<Call, 'messages'> {
   run: string;
   messages: Turn[];
+  /** Whether the seat should prefer its cheaper model. */
+  thrifty?: boolean;
   onText(text: string): void;
 }
 
 export type SeatResult = ({ ok: true; text: string } | { ok: false; failure: SeatFailure }) & {
   usage?: CallUsage;
   model?: string;
+  /** Something that a person should know although the call worked. */
+  warning?: string;
 };
+
+/** What a call may cost: a range in dollars, a figure that the provider may give afterwards, or never known. */
+export type Quote = { least: number; most: number } | 'afterwards' | 'never';
 
 export interface Seat {
   readonly id: string;
   readonly family: string;
+  quote(request: SeatRequest): Promise<Quote>;
   /** Failure is a value. It rejects only when the signal aborts. */
   ask(request: SeatRequest, signal: AbortSignal): Promise<SeatResult>;
 }

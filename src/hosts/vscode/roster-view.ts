@@ -42,12 +42,12 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
     }
   }
 
-  getTreeItem({ id, model, family, kind, enabled, lead, health }: SeatStatus): vscode.TreeItem {
+  getTreeItem({ id, model, family, kind, enabled, lead, health, billing }: SeatStatus): vscode.TreeItem {
     const state = health.state.replaceAll('_', ' ');
     return {
       id,
       label: id,
-      description: [lead && 'lead', model ?? kind, health.state !== 'unknown' && state]
+      description: [lead && 'lead', model ?? kind, billing, health.state !== 'unknown' && state]
         .filter(Boolean)
         .join(' · '),
       tooltip: health.detail ?? `Kind ${kind}, family ${family}, health ${state}`,

@@ -1,18 +1,97 @@
 import * as z from 'zod';
-import { SeatStatus } from '../seats.ts';
+import { LowQuota, SeatId, VariableName } from '../seat-config.ts';
+import { Probe, SeatStatus } from '../seats.ts';
 import type { Operations } from './operation.ts';
+
+/** A seat's keys as the config file has them. */
+const Settings = z.record(z.string(), z.unknown());
+
+export const Roster = z.object({
+  name: z.enum(['recommended', 'free']),
+  /** The first is the lead. */
+  seats: z.array(z.object({ id: SeatId, settings: Settings })).min(1),
+});
+export type Roster = z.infer<typeof Roster>;
+
+const written = z.object({ config: z.string() });
 
 export const SEATS = {
   'seat.list': {
     summary: 'List the seats and their health, without a paid call.',
     authority: 'read',
     input: z.object({}),
-    output: z.object({ seats: z.array(SeatStatus), config: z.string() }),
+    output: z.object({
+      seats: z.array(SeatStatus),
+      config: z.string(),
+      /** Whether a run that began now would be in low-quota mode. */
+      lowQuota: z.boolean(),
+      /** The names of the keys that these seats use. */
+      keys: z.array(z.string()),
+    }),
+  },
+  'seat.probe': {
+    summary: 'Make one tiny call to each of these seats, or to every enabled one.',
+    authority: 'run',
+    input: z.object({ seats: z.array(z.string()).default([]) }),
+    output: z.object({ probes: z.array(Probe) }),
   },
   'seat.enable': {
     summary: 'Put a seat on the roster or take it off.',
     authority: 'configure',
     input: z.object({ seat: z.string(), enabled: z.boolean() }),
     output: z.object({}),
+  },
+  'seat.add': {
+    summary: 'Add a seat to the config.',
+    authority: 'configure',
+    input: z.object({ seat: SeatId, settings: Settings }),
+    output: written,
+  },
+  'seat.edit': {
+    summary: "Change a seat's keys in the config. A dot reaches a nested key, and null removes one.",
+    authority: 'configure',
+    input: z.object({ seat: z.string(), settings: Settings }),
+    output: written,
+  },
+  'seat.remove': {
+    summary: 'Remove a seat from the config, or disable one that was discovered.',
+    authority: 'configure',
+    input: z.object({ seat: z.string() }),
+    output: written,
+  },
+  'seat.lowQuota': {
+    summary: 'Turn low-quota mode on or off, or leave it to come on by itself.',
+    authority: 'configure',
+    input: z.object({ lowQuota: LowQuota }),
+    output: written,
+  },
+  'seat.storeKey': {
+    summary: "Keep a provider's key under the name of its variable. Null removes it.",
+    authority: 'configure',
+    input: z.object({
+      name: VariableName,
+      key: z
+        .string()
+        .trim()
+        .regex(/^[!-~]+$/, 'expected a key, on one line and without spaces')
+        .nullable(),
+    }),
+    /** `shadowed`: the environment has that variable too, and wins. */
+    output: z.object({ shadowed: z.boolean() }),
+  },
+  'seat.propose': {
+    summary: 'Find what this machine has, probe it, and propose rosters.',
+    authority: 'configure',
+    input: z.object({
+      probe: z.boolean().default(true),
+      free: z.boolean().default(false).describe('Try and propose only what costs nothing'),
+    }),
+    output: z.object({ seats: z.array(SeatStatus), probes: z.array(Probe), rosters: z.array(Roster) }),
+  },
+  'seat.adopt': {
+    summary: 'Write a proposed roster into the config.',
+    authority: 'configure',
+    input: Roster,
+    output: written,
   },
 } as const satisfies Operations;

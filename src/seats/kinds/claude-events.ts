@@ -1,23 +1,27 @@
 // Reads the claude CLI's JSON lines. Only its final result event says whether a call succeeded: the exit code
 // can be 0 without one, and its `subtype` is "success" on errors too.
-import type { SeatResult } from '../../engine/ports/seats.ts';
-import type { CallUsage, SeatFailure } from '../../protocol/seats.ts';
-import { failureKind } from '../http-failure.ts';
-import type { Exit } from '../process.ts';
-import { failure } from '../transport.ts';
+import type { SeatFailure } from '../../protocol/seats.ts';
+import { failureKind } from '../failures.ts';
+import { type Reader, toolsAreOn } from '../programs/agent.ts';
+import { cutOff, type Exchange, failure } from '../transport.ts';
+import { type AnthropicEvent, type AnthropicUsage, usageOf } from './anthropic-events.ts';
 
-interface ClaudeEvent {
+export interface ClaudeEvent {
   type?: string;
+  subtype?: string;
   model?: string;
+  tools?: string[];
   error?: string;
-  event?: { delta?: { text?: string } };
+  error_status?: number | null;
+  event?: AnthropicEvent;
+  rate_limit_info?: { status?: string; resetsAt?: number };
   is_error?: boolean;
   result?: string;
   num_turns?: number;
   api_error?: string;
   api_error_status?: number | null;
   total_cost_usd?: number;
-  usage?: Record<string, number | undefined>;
+  usage?: AnthropicUsage;
 }
 
 const KINDS: Record<string, SeatFailure['kind']> = {
@@ -26,58 +30,47 @@ const KINDS: Record<string, SeatFailure['kind']> = {
   usage_limit_reached: 'quota',
   max_output_tokens: 'cut_off',
   connection_failed: 'network',
+  server_error: 'server',
 };
 
-export class ClaudeEvents {
-  private partial = '';
-  private model: string | undefined;
-  private error: string | undefined;
-  private final: ClaudeEvent | undefined;
+export function readClaude({ request, alive }: Exchange): Reader<ClaudeEvent> {
+  let model: string | undefined;
+  let error: string | undefined;
+  let quota: ClaudeEvent['rate_limit_info'];
+  let final: ClaudeEvent | undefined;
 
-  constructor(
-    private readonly onText: (text: string) => void,
-    private readonly alive: () => void,
-  ) {}
+  return {
+    take(event) {
+      if (event.subtype === 'init' && event.tools?.length) return toolsAreOn('claude');
+      if (event.subtype === 'api_retry') {
+        // A version that retries although told not to would keep at it for minutes.
+        const kind = event.error_status ? failureKind(event.error_status, '') : 'network';
+        return failure(kind, `claude's request failed: ${event.error_status ?? 'no status'} ${event.error}`);
+      }
+      if (event.type === 'system') model ??= event.model;
+      if (event.type === 'assistant') error = event.error;
+      if (event.type === 'rate_limit_event') quota = event.rate_limit_info;
+      if (event.type === 'result') final = event;
+      const { type, delta, message } = event.event ?? {};
+      model = message?.model ?? model;
+      if (type?.startsWith('content_block')) alive();
+      if (delta?.text) request.onText(delta.text);
+      // It would ask the model to go on, and then give the last piece alone as the result.
+      return delta?.stop_reason === 'max_tokens' ? cutOff() : undefined;
+    },
 
-  feed(text: string): void {
-    const lines = (this.partial + text).split('\n');
-    this.partial = lines.pop() ?? '';
-    for (const line of lines) this.take(line);
-  }
-
-  result(exit: Exit): SeatResult {
-    this.take(this.partial);
-    const { final, model } = this;
-    if (!final)
-      return failure('crashed', `claude ended without a result${exit.stderr ? `: ${exit.stderr}` : '.'}`);
-    const spent = { model, usage: usageOf(final) };
-    const text = final.result ?? '';
-    if (final.is_error === false && final.num_turns !== 0) return { ok: true, text, ...spent };
-    const kind =
-      KINDS[final.api_error ?? ''] ??
-      KINDS[this.error ?? ''] ??
-      failureKind(final.api_error_status ?? 400, text);
-    return { ...failure(kind, text || 'claude reported an error.'), ...spent };
-  }
-
-  private take(line: string): void {
-    let event: ClaudeEvent | null;
-    try {
-      event = JSON.parse(line);
-    } catch {
-      return;
-    }
-    if (event?.type === 'system') this.model ??= event.model;
-    if (event?.type === 'assistant') this.error = event.error;
-    if (event?.type === 'result') this.final = event;
-    if (event?.type !== 'stream_event') return;
-    this.alive();
-    if (event.event?.delta?.text) this.onText(event.event.delta.text);
-  }
-}
-
-function usageOf({ usage = {}, total_cost_usd }: ClaudeEvent): CallUsage {
-  const cached = usage.cache_read_input_tokens ?? 0;
-  const input = (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + cached;
-  return { input, cached, output: usage.output_tokens, usd: total_cost_usd };
+    result() {
+      if (!final) return undefined;
+      const usage = { ...usageOf(final.usage), usd: final.total_cost_usd };
+      const spent = { model, usage, low: quota?.status === 'allowed_warning' };
+      const text = final.result ?? '';
+      if (final.is_error === false && final.num_turns !== 0) return { ok: true, text, ...spent };
+      const kind =
+        KINDS[final.api_error ?? ''] ??
+        KINDS[error ?? ''] ??
+        failureKind(final.api_error_status ?? 400, text);
+      const wait = quota?.status === 'rejected' && quota.resetsAt ? quota.resetsAt * 1000 - Date.now() : 0;
+      return { ...failure(kind, text || 'claude reported an error.', wait > 0 ? wait : undefined), ...spent };
+    },
+  };
 }

@@ -1,12 +1,12 @@
 // The claude CLI on its own login, with every tool, hook and project file turned off.
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SeatConfigOf } from '../../protocol/seat-config.ts';
-import { findProgram, inScratch, runProgram, withoutProviderKeys } from '../process.ts';
-import { type Environment, flatten, type Transport } from '../transport.ts';
-import { ClaudeEvents } from './claude-events.ts';
-
-type Config = SeatConfigOf<'claude'>;
+import type { Agent } from '../programs/agent.ts';
+import { consult } from '../programs/process.ts';
+import { minutes } from '../silence.ts';
+import { flatten, parseObject } from '../transport.ts';
+import { imageBlock } from './anthropic-events.ts';
+import { type ClaudeEvent, readClaude } from './claude-events.ts';
 
 // biome-ignore format: a flag and its value belong on one line
 const TEXT_ONLY = [
@@ -28,54 +28,61 @@ const QUIET = {
   CLAUDE_CODE_MAX_RETRIES: '0',
   CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
 };
+const LOGIN = 'Run `claude auth login`.';
 
-export const claude: Transport<Config> = {
-  family: 'anthropic',
-
-  async health({ command: [name = 'claude'] = [] }, env) {
-    if (findProgram(name, env)) return { state: 'unknown' };
-    return {
-      state: 'missing',
-      detail: `${name} was not found. Install Claude Code and run \`claude\` once to log in.`,
-    };
+export const claude: Agent<SeatConfigOf<'claude'>, ClaudeEvent> = {
+  source: '@anthropic-ai/claude-code',
+  traits: {
+    family: 'anthropic',
+    vision: true,
+    reportsCost: true,
+    cheapModel: 'haiku',
+    silence: minutes(10, 10),
+    login: LOGIN,
+    // The token of a subscription, for machines without a browser.
+    passEnv: ['CLAUDE_CODE_OAUTH_TOKEN'],
   },
 
-  ask(config, { request, env, signal, alive }) {
-    return inScratch(async ({ cwd, outside }) => {
-      const systemFile = join(outside, 'system.md');
-      await writeFile(systemFile, request.system);
-      const model = request.model ?? config.model;
-      const events = new ClaudeEvents(request.onText, alive);
-      // `client_composed` keeps a leading "/" and "@path" in the prompt from being acted on.
-      const message = {
-        type: 'user',
-        client_composed: true,
-        message: { role: 'user', content: flatten(request.messages) },
+  async login(command, _config, { env }) {
+    const { stdout } = await consult([...command, 'auth', 'status'], { ...env, ...QUIET });
+    const { loggedIn, authMethod = '' } =
+      parseObject<{ loggedIn?: boolean; authMethod?: string }>(stdout) ?? {};
+    if (loggedIn === undefined) return { state: 'unknown' };
+    if (!loggedIn) {
+      return {
+        state: 'logged_out',
+        detail: `claude is not logged in. ${LOGIN} To pay by key instead, set "apiKeyEnv".`,
       };
-      const exit = await runProgram({
-        command: [
-          ...(config.command ?? ['claude']),
-          ...TEXT_ONLY,
-          ...['--system-prompt-file', systemFile],
-          ...(model ? ['--model', model] : []),
-          ...(config.effort ? ['--effort', config.effort] : []),
-        ],
-        env: environment(config, env),
-        cwd,
-        input: `${JSON.stringify(message)}\n`,
-        signal,
-        onOutput: (text) => events.feed(text),
-      });
-      return events.result(exit);
-    });
+    }
+    return { state: 'ready', billing: /claude\.ai|oauth/.test(authMethod) ? 'subscription' : 'api' };
   },
-};
 
-function environment({ baseUrl, apiKeyEnv }: Config, env: Environment): Environment {
-  return {
-    ...withoutProviderKeys(env),
-    ...QUIET,
-    ...(baseUrl ? { ANTHROPIC_BASE_URL: baseUrl } : {}),
-    ...(apiKeyEnv ? { ANTHROPIC_API_KEY: env[apiKeyEnv] } : {}),
-  };
-}
+  recipe:
+    (command, { effort, baseUrl }, { request: { system, model }, env, key }) =>
+    ({ outside }) => ({
+      command: [
+        ...command,
+        ...TEXT_ONLY,
+        ...['--system-prompt-file', join(outside, 'system.md')],
+        ...(model ? ['--model', model] : []),
+        ...(effort ? ['--effort', effort] : []),
+      ],
+      env: {
+        ...env,
+        ...QUIET,
+        ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }),
+        ...(key && { ANTHROPIC_API_KEY: key }),
+      },
+      files: { [join(outside, 'system.md')]: system },
+    }),
+
+  input({ messages }) {
+    const images = messages.flatMap((message) => message.images.map(imageBlock));
+    const text = flatten(messages);
+    const content = images.length > 0 ? [...images, { type: 'text', text }] : text;
+    // `client_composed` keeps a leading "/" and "@path" in the prompt from being acted on.
+    return `${JSON.stringify({ type: 'user', client_composed: true, message: { role: 'user', content } })}\n`;
+  },
+
+  reader: readClaude,
+};

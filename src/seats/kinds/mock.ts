@@ -10,6 +10,7 @@ export const MOCK_SEATS: Record<string, SeatConfigOf<'mock'>> = {
 };
 
 export const mock: Transport<SeatConfigOf<'mock'>> = {
+  traits: () => ({ billing: 'local' }),
   health: async () => ({ state: 'ready' }),
 
   async ask(_config, { request }) {

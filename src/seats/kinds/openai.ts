@@ -1,135 +1,132 @@
-// Any endpoint that speaks OpenAI's chat completions, streamed.
-import { createParser } from 'eventsource-parser';
+// Any endpoint that speaks OpenAI's chat completions, with presets for the common ones.
 import type { SeatResult } from '../../engine/ports/seats.ts';
-import { messageOf } from '../../protocol/problem.ts';
-import type { SeatConfigOf } from '../../protocol/seat-config.ts';
-import type { CallUsage } from '../../protocol/seats.ts';
-import { oneLine } from '../../protocol/words.ts';
-import { failureKind } from '../http-failure.ts';
-import { type Exchange, failure, type Transport } from '../transport.ts';
+import type { Preset, SeatConfigOf } from '../../protocol/seat-config.ts';
+import { count } from '../../protocol/words.ts';
+import { tokensIn } from '../money.ts';
+import { minutes } from '../silence.ts';
+import {
+  type Environment,
+  type Exchange,
+  failure,
+  type ModelFacts,
+  modelsOf,
+  type Transport,
+} from '../transport.ts';
+import { addressesOf, noAddress } from '../web/addresses.ts';
+import { isLoopback, look, trimmed, trouble } from '../web/endpoint.ts';
+import { bearer, complete } from './completions.ts';
 
 type Config = SeatConfigOf<'openai'>;
+type LocalPreset = Exclude<Preset, keyof typeof HOSTED>;
 
-interface Chunk {
-  model?: string;
-  error?: string | { message?: string; code?: string | number };
-  choices?: { delta?: { content?: string | null; refusal?: string | null }; finish_reason?: string | null }[];
-  usage?: {
-    prompt_tokens?: number;
-    completion_tokens?: number;
-    cost?: number;
-    prompt_tokens_details?: { cached_tokens?: number };
-  } | null;
+export interface ModelList {
+  data?: { id?: string; max_model_len?: number }[];
 }
 
-const OPENAI_URL = 'https://api.openai.com/v1';
+const HOSTED = {
+  openai: { address: 'https://api.openai.com/v1', keyName: 'OPENAI_API_KEY' },
+  zen: { address: 'https://opencode.ai/zen/v1', keyName: 'OPENCODE_API_KEY' },
+};
 
 export const openai: Transport<Config> = {
-  async health(config, env) {
-    const name = keyName(config);
-    return name && !env[name]
-      ? { state: 'logged_out', detail: `The key variable ${name} is not set.` }
-      : { state: 'unknown' };
+  traits(config, env) {
+    const preset = presetOf(config);
+    const address = addressOf(config, env);
+    const hosted = preset && !isLocal(preset) ? HOSTED[preset] : undefined;
+    const isOwn = isLocal(preset) || (!preset && address !== undefined && isLoopback(address));
+    return {
+      // A provider's key is sent to that provider alone unless the seat names it.
+      keyName: hosted?.keyName,
+      // Any other server on this machine may be a gateway to a provider that bills.
+      billing: hosted ? 'api' : isLocal(preset) && !config.model.endsWith('cloud') ? 'local' : undefined,
+      vision: preset === 'openai',
+      reportsCost: preset === undefined,
+      server: isOwn ? address : undefined,
+      // A local model may first have to be loaded, and reads a long prompt slowly.
+      silence: isOwn ? minutes(30, 10, 5) : minutes(15, 10, 3),
+    };
+  },
+
+  async health(config, { env, key }) {
+    const preset = presetOf(config);
+    const address = addressOf(config, env);
+    if (!address) return noAddress(preset as LocalPreset);
+    const seen = await look<ModelList>({ url: `${address}/models`, headers: bearer(key) }, env);
+    const list = Array.isArray(seen.body?.data) ? seen.body.data : undefined;
+    if (!list) return trouble(address, seen) ?? { state: 'unknown' };
+
+    const find = (model: string) => list.find(({ id }) => id === model || id === `${model}:latest`);
+    const models: Record<string, ModelFacts | null> = {};
+    for (const model of modelsOf(config)) {
+      // llama.cpp answers to any name, and a gateway may list only some of its models.
+      const isGone = !find(model) && (preset === 'ollama' || preset === 'vllm');
+      const window = find(model)?.max_model_len ?? (await loadedWindow(preset, address, model, env));
+      models[model] = isGone ? null : { window };
+    }
+    return { state: find(config.model) || isLocal(preset) ? 'ready' : 'unknown', models };
   },
 
   async ask(config, exchange) {
-    try {
-      return await stream(config, exchange);
-    } catch (error) {
-      return failure('network', `${config.baseUrl ?? OPENAI_URL} could not be reached: ${messageOf(error)}`);
-    }
+    const preset = presetOf(config);
+    const address = addressOf(config, exchange.env) ?? '';
+    const options = {
+      [preset === 'openai' ? 'max_completion_tokens' : 'max_tokens']: config.maxTokens,
+      reasoning_effort: config.effort,
+    };
+    if (preset !== 'ollama') return complete(address, options, exchange);
+    // Its window is known only while the model is loaded, which this call may be the one to do.
+    const result = (await overflow(address, exchange)) ?? (await complete(address, options, exchange));
+    return (result.ok && (await overflow(address, exchange))) || result;
   },
 };
 
-/** OpenAI's key is sent to OpenAI alone unless the seat names it. */
-function keyName({ apiKeyEnv, baseUrl }: Config): string | undefined {
-  return apiKeyEnv ?? (baseUrl ? undefined : 'OPENAI_API_KEY');
+function presetOf({ preset, baseUrl }: Config): Preset | undefined {
+  if (preset || !baseUrl) return preset ?? 'openai';
+  if (trimmed(baseUrl) === HOSTED.openai.address) return 'openai';
+  return new URL(baseUrl).port === '11434' ? 'ollama' : undefined;
 }
 
-async function stream(config: Config, exchange: Exchange): Promise<SeatResult> {
-  const { request, env, signal } = exchange;
-  const key = env[keyName(config) ?? ''];
-  const { post } = await import('../http.ts');
-  const response = await post(
-    `${(config.baseUrl ?? OPENAI_URL).replace(/\/+$/, '')}/chat/completions`,
-    signal,
-    key ? { authorization: `Bearer ${key}` } : {},
-    {
-      model: request.model ?? config.model,
-      messages: [
-        { role: 'system', content: request.system },
-        ...request.messages.map(({ role, text }) => ({ role, content: text })),
-      ],
-      stream: true,
-      stream_options: { include_usage: true },
-      [config.baseUrl ? 'max_tokens' : 'max_completion_tokens']: config.maxTokens,
-    },
+function isLocal(preset: Preset | undefined): preset is LocalPreset {
+  return preset !== undefined && !(preset in HOSTED);
+}
+
+function addressOf(config: Config, env: Environment): string | undefined {
+  if (config.baseUrl) return trimmed(config.baseUrl);
+  const preset = config.preset ?? 'openai';
+  return isLocal(preset) ? addressesOf(preset, env)[0] : HOSTED[preset].address;
+}
+
+/** The window that a local server really gives the model, which is often far below the model's own. */
+export async function loadedWindow(
+  preset: Preset | undefined,
+  address: string,
+  model: string,
+  env: Environment,
+): Promise<number | undefined> {
+  const root = address.replace(/\/v1$/, '');
+  if (preset === 'llamacpp') {
+    const { body } = await look<{ default_generation_settings?: { n_ctx?: number } }>(
+      { url: `${root}/props` },
+      env,
+    );
+    return body?.default_generation_settings?.n_ctx;
+  }
+  if (preset !== 'ollama') return undefined;
+  const { body } = await look<{ models?: { name?: string; context_length?: number }[] }>(
+    { url: `${root}/api/ps` },
+    env,
   );
-  if (response.statusCode !== 200) {
-    const detail = await response.body.text();
-    const wait = Number(response.headers['retry-after']) * 1000;
-    return failure(
-      failureKind(response.statusCode, detail),
-      `HTTP ${response.statusCode}: ${oneLine(detail, 400)}`,
-      wait || undefined,
-    );
-  }
-
-  const reply = new Completion(exchange);
-  const parser = createParser({ onEvent: ({ data }) => reply.take(data) });
-  const decoder = new TextDecoder();
-  for await (const bytes of response.body) parser.feed(decoder.decode(bytes, { stream: true }));
-  parser.feed('\n\n');
-  return reply.result();
+  return body?.models?.find(({ name }) => name === model || name === `${model}:latest`)?.context_length;
 }
 
-class Completion {
-  private text = '';
-  private finish: string | undefined;
-  private error: Chunk['error'];
-  private spent: { usage?: CallUsage; model?: string } = {};
-
-  constructor(private readonly exchange: Exchange) {}
-
-  take(data: string): void {
-    if (data.trim() === '[DONE]') return;
-    const { model, error, choices, usage }: Chunk = JSON.parse(data);
-    const [{ delta, finish_reason } = {}] = choices ?? [];
-    this.exchange.alive();
-    this.error ??= error;
-    this.finish = delta?.refusal ? 'content_filter' : (this.finish ?? finish_reason ?? undefined);
-    this.spent.model ??= model;
-    if (usage) {
-      this.spent.usage = {
-        input: usage.prompt_tokens,
-        cached: usage.prompt_tokens_details?.cached_tokens,
-        output: usage.completion_tokens,
-        usd: usage.cost,
-      };
-    }
-    if (delta?.content) {
-      this.text += delta.content;
-      this.exchange.request.onText(delta.content);
-    }
-  }
-
-  result(): SeatResult {
-    return { ...this.outcome(), ...this.spent };
-  }
-
-  /** Only a positive end counts: a dropped connection looks just like a short reply. */
-  private outcome(): SeatResult {
-    if (this.error) {
-      const { message = 'The provider reported an error.', code } =
-        typeof this.error === 'string' ? { message: this.error, code: undefined } : this.error;
-      return failure(failureKind(Number(code) || undefined, `${code} ${message}`), message);
-    }
-    if (this.finish === 'stop') return { ok: true, text: this.text };
-    if (this.finish === 'length') return failure('cut_off', 'The reply was cut at the output limit.');
-    if (this.finish === undefined) return failure('network', 'The stream ended before the reply did.');
-    return failure(
-      this.finish === 'error' ? 'server' : 'refusal',
-      `The model stopped with "${this.finish}".`,
-    );
-  }
+/** Ollama drops what does not fit and answers as if it had read everything. */
+async function overflow(address: string, { request, env }: Exchange): Promise<SeatResult | undefined> {
+  const window = await loadedWindow('ollama', address, request.model ?? '', env);
+  const tokens = tokensIn(request);
+  if (window === undefined || tokens <= window) return undefined;
+  return failure(
+    'context',
+    `The prompt has about ${count(tokens, 'token')}, and Ollama gives ${request.model} a window of ${window}. ` +
+      'Restart it with OLLAMA_CONTEXT_LENGTH=65536.',
+  );
 }

@@ -1,30 +1,78 @@
-// gang8 seats.
+// gang8 seats, doctor and setup.
+import { hostname } from 'node:os';
 import type { Command } from 'commander';
-import { bullets, paragraphs } from '../../../protocol/markup.ts';
-import type { SeatStatus } from '../../../protocol/seats.ts';
+import { paragraphs } from '../../../protocol/markup.ts';
+import { GangError, type Problem } from '../../../protocol/problem.ts';
+import { exitCodeOfProblem } from '../../../protocol/report.ts';
+import { isUsable, LOW_QUOTA, type SeatStatus } from '../../../protocol/seats.ts';
+import { count, listOf, unique } from '../../../protocol/words.ts';
+import { showProblem } from '../render.ts';
+import { showProbes, showSeats } from '../render-seats.ts';
 import type { Session } from '../session.ts';
-import { inert, table } from '../style.ts';
+import { addSeatEditCommands } from './seat-edits.ts';
+import { addSetupCommand } from './setup.ts';
 
 export function addSeatCommands(program: Command, session: Session): void {
-  program
+  const seats = program
     .command('seats')
     .description('list the seats and their health, without a paid call')
     .action(async () => {
       const listing = await session.call('seat.list', {});
-      session.print(listing, () => paragraphs(showSeats(listing.seats), `Config: ${listing.config}`));
+      session.print(listing, () =>
+        paragraphs(showSeats(listing.seats), listing.lowQuota && LOW_QUOTA, `Config: ${listing.config}`),
+      );
     });
+
+  seats
+    .command('probe')
+    .description('make one tiny call to each of these seats, or to every enabled one')
+    .argument('[seats...]')
+    .action(async (named: string[]) => {
+      const { probes } = await session.call('seat.probe', { seats: named });
+      const error = probes.some(({ ok }) => ok) ? null : noSeat('No seat answered.');
+      session.print({ probes, error }, () =>
+        paragraphs(showProbes(probes), error ? showProblem(error) : false),
+      );
+      process.exitCode = error ? exitCodeOfProblem(error) : probes.every(({ ok }) => ok) ? 0 : 5;
+    });
+
+  program
+    .command('doctor')
+    .description('check the config and every seat, and say how to mend what is wrong')
+    .action(async () => {
+      const listing = await session.call('seat.list', {});
+      const live = listing.seats.filter(({ enabled, health }) => enabled && isUsable(health));
+      const error = live.length > 0 ? null : noSeat('No seat can answer.');
+      const advice = [...adviceOn(live), ...(listing.lowQuota ? [LOW_QUOTA] : [])];
+      session.print({ ...listing, machine: hostname(), advice, error }, () =>
+        paragraphs(
+          `Config: ${listing.config}\nSeats are reached from ${hostname()}, so "localhost" means that machine.`,
+          showSeats(listing.seats),
+          error ? showProblem(error) : [`${count(live.length, 'seat')} can take part.`, ...advice].join('\n'),
+        ),
+      );
+      if (error) process.exitCode = exitCodeOfProblem(error);
+    });
+
+  addSeatEditCommands(seats, session);
+  addSetupCommand(program, session);
 }
 
-function showSeats(seats: SeatStatus[]): string {
-  const rows = seats.map(({ id, kind, family, model, enabled, lead, health }) => [
-    lead ? `${id} (lead)` : id,
-    kind,
-    family,
-    model ?? '-',
-    enabled ? health.state.replaceAll('_', ' ') : 'disabled',
-  ]);
-  const advice = seats
-    .filter(({ enabled, health }) => enabled && health.detail)
-    .map(({ id, health }) => `${id}: ${health.detail}`);
-  return paragraphs(table([['SEAT', 'KIND', 'FAMILY', 'MODEL', 'HEALTH'], ...rows]), inert(bullets(advice)));
+function noSeat(message: string): Problem {
+  return new GangError('no_seat', message, 'Mend one as its line says, or run `gang8 setup`.').problem;
+}
+
+function adviceOn(live: SeatStatus[]): string[] {
+  const ids = (seats: SeatStatus[]): string => listOf(seats.map(({ id }) => id));
+  const untried = live.filter(({ health }) => health.state === 'unknown');
+  const metered = live.filter(({ billing }) => billing === 'api');
+  return [
+    live.length === 1 && 'With one seat, no work is checked. `gang8 setup` looks for more.',
+    live.length > 1 &&
+      unique(live.map(({ family }) => family)).length === 1 &&
+      'All are of one family, which makes a weaker check.',
+    untried.length > 0 &&
+      `Only a call can tell whether ${ids(untried)} will answer: \`gang8 seats probe\` makes a tiny one.`,
+    metered.length > 0 && `Billed by the token: ${ids(metered)}. "limits.usd" caps each run.`,
+  ].filter((line) => line !== false);
 }

@@ -1,0 +1,110 @@
+// gang8 seats add, edit, remove, key and low-quota.
+import { text } from 'node:stream/consumers';
+import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { readLine } from '../read-line.ts';
+import type { Session } from '../session.ts';
+
+type Settings = Record<string, unknown>;
+interface SeatOptions extends Settings {
+  set?: Settings;
+  unset?: string[];
+}
+
+const LOW_QUOTA = { on: true, off: false, auto: 'auto' } as const;
+
+export function addSeatEditCommands(seats: Command, session: Session): void {
+  const done = (result: { config: string }, what: string): void =>
+    session.print(result, () => `${what} in ${result.config}.`);
+
+  withSettings(seats.command('add'))
+    .description('add a seat; words after -- are its command')
+    .action(async (seat: string, command: string[], options: SeatOptions) =>
+      done(
+        await session.call('seat.add', { seat, settings: await settingsOf(command, options) }),
+        `Added ${seat}`,
+      ),
+    );
+
+  withSettings(seats.command('edit'))
+    .description("change a seat's settings")
+    .option('--unset <key>', 'remove a key; may be repeated', (key: string, keys: string[] = []) => [
+      ...keys,
+      key,
+    ])
+    .action(async (seat: string, command: string[], options: SeatOptions) =>
+      done(
+        await session.call('seat.edit', { seat, settings: await settingsOf(command, options) }),
+        `Changed ${seat}`,
+      ),
+    );
+
+  seats
+    .command('remove')
+    .description('remove a seat, or disable one that was discovered')
+    .argument('<seat>')
+    .action(async (seat: string) =>
+      done(await session.call('seat.remove', { seat }), `Took ${seat} off the roster`),
+    );
+
+  seats
+    .command('low-quota')
+    .description('use smaller panels and cheaper models, except for the lead')
+    .addArgument(new Argument('<mode>').choices(Object.keys(LOW_QUOTA)))
+    .action(async (mode: keyof typeof LOW_QUOTA) =>
+      done(await session.call('seat.lowQuota', { lowQuota: LOW_QUOTA[mode] }), `Low-quota mode is ${mode}`),
+    );
+
+  seats
+    .command('key')
+    .description("store a provider's key, read from stdin, in a file that only you can read")
+    .argument('<name>', 'the variable that it stands in for, such as OPENROUTER_API_KEY')
+    .option('--remove', 'forget the key')
+    .action(async (name: string, { remove }: { remove?: boolean }) => {
+      const read = (): Promise<string> =>
+        session.interactive ? readLine('Key: ', { secret: true }) : text(process.stdin);
+      const result = await session.call('seat.storeKey', { name, key: remove ? null : await read() });
+      const caveat = result.shadowed ? ` The environment has ${name} too, and that wins.` : '';
+      session.print(result, () => `${remove ? 'Removed' : 'Stored'} ${name}.${caveat}`);
+    });
+}
+
+function withSettings(command: Command): Command {
+  return command
+    .argument('<seat>')
+    .argument('[command...]')
+    .option('--kind <kind>', 'claude, codex, gemini, pi, command, openrouter, openai, anthropic or vscode')
+    .option('--model <name>', 'the model to pin')
+    .option('--preset <name>', 'for the openai kind: openai, zen, ollama, llamacpp or vllm')
+    .option('--base-url <url>', "the endpoint's address")
+    .option('--api-key-env <name>', 'the variable that holds its key')
+    .option('--family <maker>', "the model's maker")
+    .option('--effort <level>', 'how hard it thinks')
+    .option('--fallback <models>', 'models to try in order, separated by commas', (names: string) =>
+      names.split(',').map((name) => name.trim()),
+    )
+    .option(
+      '--set <key=value>',
+      'any other key, such as timeouts.progress=5m; may be repeated',
+      (pair: string, all: Settings = {}) => {
+        const [, key, value] = /^([\w.]+)=(.*)$/s.exec(pair) ?? [];
+        if (!key) throw new InvalidArgumentError('Expected key=value.');
+        return { ...all, [key]: value };
+      },
+    );
+}
+
+async function settingsOf(
+  command: string[],
+  { set = {}, unset = [], ...named }: SeatOptions,
+): Promise<Settings> {
+  const { parseDocument } = await import('yaml');
+  const typed = Object.entries(set).map(([key, value]) => {
+    const document = parseDocument(String(value));
+    return [key, document.errors.length > 0 ? value : document.toJS()];
+  });
+  return {
+    ...named,
+    ...(command.length > 0 && { command }),
+    ...Object.fromEntries([...typed, ...unset.map((key) => [key, null])]),
+  };
+}

@@ -1,0 +1,117 @@
+// The seats of a machine whose config lists none: the usual seven, and whatever else can be found on it.
+import type { SeatConfig } from '../protocol/seat-config.ts';
+import { findKey, withoutKeys } from './keys.ts';
+import { loadedWindow, type ModelList } from './kinds/openai.ts';
+import { OPENROUTER_KEY } from './kinds/openrouter.ts';
+import type { Site } from './lineup.ts';
+import { familyOfModel } from './model-names.ts';
+import { findProgram } from './programs/find.ts';
+import type { Environment } from './transport.ts';
+import { addressesOf } from './web/addresses.ts';
+import { type Listed, liveCatalogue } from './web/catalogue.ts';
+import { look } from './web/endpoint.ts';
+
+type Seats = Record<string, SeatConfig>;
+
+/** Once a model is retired, its maker's newest takes the seat. */
+const ON_OPENROUTER = {
+  deepseek: 'deepseek/deepseek-v3.2',
+  glm: 'z-ai/glm-4.6',
+  qwen: 'qwen/qwen3-coder',
+  kimi: 'moonshotai/kimi-k2',
+};
+const NOT_FOR_CODE = /embed|rerank|bge-|minilm|guard|moderat|ocr|audio|image|tts/i;
+const MOST_FROM_ONE_SOURCE = 3;
+
+/** OpenRouter is contacted only with a key for it, or when its prices are wanted. */
+export async function discover(site: Site, wantsPrices: boolean): Promise<Seats> {
+  const env = withoutKeys(site.env);
+  const hasKey = Boolean(await findKey(OPENROUTER_KEY, site.env, site.keys));
+  const [catalogue, pi, ...others] = await Promise.all([
+    hasKey || wantsPrices ? catalogueOf(site) : [],
+    findProgram(['pi'], env),
+    inEditor(site),
+    onOllama(env),
+    onLlamaCpp(env),
+  ]);
+  const routed = Object.entries(ON_OPENROUTER).map(([id, usual]) => [
+    id,
+    { kind: 'openrouter', model: stillListed(usual, catalogue) },
+  ]);
+  return Object.assign(
+    { claude: { kind: 'claude' }, codex: { kind: 'codex' }, gemini: { kind: 'gemini' } },
+    Object.fromEntries(routed),
+    pi && { pi: { kind: 'pi' } },
+    ...others,
+  );
+}
+
+/** OpenRouter's newest models that cost nothing, one from each of a few makers. */
+export async function freeOnOpenRouter(site: Site): Promise<Seats> {
+  const free = newestFirst(await catalogueOf(site)).filter((id) => id.endsWith(':free'));
+  return Object.fromEntries(
+    oneOfEachFamily(free).map(([family, model]) => [`free-${family}`, { kind: 'openrouter', model }]),
+  );
+}
+
+async function catalogueOf({ env, folder }: Site): Promise<Listed[]> {
+  const [address] = addressesOf('openrouter', env);
+  return (address && (await liveCatalogue(address, { env, folder }))) || [];
+}
+
+function stillListed(usual: string, catalogue: Listed[]): string {
+  if (catalogue.some(({ id }) => id === usual)) return usual;
+  const maker = usual.slice(0, usual.indexOf('/') + 1);
+  return newestFirst(catalogue).find((id) => id.startsWith(maker) && !id.includes(':')) ?? usual;
+}
+
+function newestFirst(catalogue: Listed[]): string[] {
+  const sorted = catalogue.toSorted((a, b) => (b.created ?? 0) - (a.created ?? 0));
+  return sorted.map(({ id }) => id).filter((id) => !NOT_FOR_CODE.test(id));
+}
+
+function oneOfEachFamily(models: string[]): [family: string, model: string][] {
+  const first = new Map<string, string>();
+  for (const model of models) {
+    const family = familyOfModel(model) ?? /[a-z\d]+/i.exec(model)?.[0] ?? 'other';
+    if (!first.has(family)) first.set(family, model);
+  }
+  return [...first].slice(0, MOST_FROM_ONE_SOURCE);
+}
+
+async function modelsAt(address: string, env: Environment): Promise<string[]> {
+  const { body } = await look<ModelList>({ url: `${address}/models` }, env);
+  const ids = Array.isArray(body?.data) ? body.data.map((model) => model?.id) : [];
+  return ids.filter((id): id is string => typeof id === 'string' && !NOT_FOR_CODE.test(id));
+}
+
+async function onOllama(env: Environment): Promise<Seats> {
+  const [baseUrl] = addressesOf('ollama', env);
+  const models = oneOfEachFamily(baseUrl ? await modelsAt(baseUrl, env) : []);
+  return Object.fromEntries(
+    models.map(([family, model]) => [
+      `ollama-${family}`,
+      { kind: 'openai', preset: 'ollama', baseUrl, model },
+    ]),
+  );
+}
+
+async function onLlamaCpp(env: Environment): Promise<Seats> {
+  for (const baseUrl of addressesOf('llamacpp', env)) {
+    // Any web server may sit on its port, so it must first answer as llama.cpp does.
+    const [model] = (await loadedWindow('llamacpp', baseUrl, '', env)) ? await modelsAt(baseUrl, env) : [];
+    if (model) return { llamacpp: { kind: 'openai', preset: 'llamacpp', baseUrl, model } };
+  }
+  return {};
+}
+
+async function inEditor({ editorModels }: Site): Promise<Seats> {
+  const offered = (await editorModels?.().catch(() => [])) ?? [];
+  const known = offered.map(({ id }) => id).filter(familyOfModel);
+  return Object.fromEntries(
+    oneOfEachFamily(known).map(([family, model]) => {
+      const vendor = offered.find(({ id }) => id === model)?.vendor;
+      return [`editor-${family}`, { kind: 'vscode', vendor, model }];
+    }),
+  );
+}

@@ -1,0 +1,114 @@
+// One call to one seat: which model, how long a silence, what it cost, and no key in what comes back.
+import type { Quote, SeatRequest, SeatResult, Turn } from '../engine/ports/seats.ts';
+import { paragraphs } from '../protocol/markup.ts';
+import { messageOf } from '../protocol/problem.ts';
+import { count } from '../protocol/words.ts';
+import { masked, maskedStream } from './keys.ts';
+import { meets } from './model-names.ts';
+import { outputCap, priced, quoteFor } from './money.ts';
+import type { Profile } from './profile.ts';
+import { ResponseCache } from './response-cache.ts';
+import { isTransient } from './retry.ts';
+import { silenceOf, Watchdog } from './silence.ts';
+import { type Answer, failure } from './transport.ts';
+
+const MESSAGE_CHARS = 600;
+const SHORTEST_KEY = 4;
+
+export async function quote(seat: Profile, given: SeatRequest): Promise<Quote> {
+  const request = await settle(seat, given);
+  const price = await seat.price(request.model);
+  if (price) return quoteFor(price, request, outputCap(seat.is.config, seat.facts(request.model), request));
+  return seat.is.traits.reportsCost ? 'afterwards' : 'never';
+}
+
+export async function exchange(seat: Profile, given: SeatRequest, signal: AbortSignal): Promise<SeatResult> {
+  const { config, access, login } = seat.is;
+  const request = await settle(seat, given);
+  const { model } = request;
+  const cache = config.cache
+    ? new ResponseCache(access.folder, [seat.identity, config.effort], request)
+    : undefined;
+  const kept = await cache?.take();
+  if (kept) {
+    request.onText(kept.text);
+    return kept;
+  }
+
+  const { low, ...result } = await watched(seat, request, signal);
+  const spent = {
+    model: result.model ?? model,
+    usage: priced(result.usage, await seat.price(model, result.model)),
+  };
+  if (result.ok) {
+    const text = masked(result.text, access.key);
+    await Promise.all([seat.record.answered(model, low), cache?.put(text, spent.model)]);
+    return { ok: true, text, ...spent, warning: warningOf(seat, request, result.model) };
+  }
+  // Providers echo a bad key back in their error, so it is masked before anything is cut.
+  const fault = {
+    ...result.failure,
+    message: shortened(masked(result.failure.message, access.key, SHORTEST_KEY)),
+    model,
+  };
+  // One passing fault says little; the governor notes it when the retries are spent.
+  if (!signal.aborted && !isTransient(fault)) await seat.record.failed(fault, login);
+  return { ok: false, failure: fault, ...spent };
+}
+
+/** The request as this seat gets it. */
+async function settle(seat: Profile, request: SeatRequest): Promise<SeatRequest> {
+  const { models, cheapModel } = seat;
+  const choices = request.thrifty && cheapModel ? [cheapModel, ...models] : models;
+  const model = request.model ?? ((await seat.firstFit(choices)) ?? { model: models[0] }).model;
+  return {
+    ...request,
+    model,
+    messages: seat.facts(model).vision ? request.messages : request.messages.map(blind),
+  };
+}
+
+function blind({ images, ...turn }: Turn): Turn {
+  const notice =
+    images.length > 0 && `(${count(images.length, 'picture')} left out: you cannot be shown pictures.)`;
+  return { ...turn, text: paragraphs(turn.text, notice), images: [] };
+}
+
+async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal): Promise<Answer> {
+  const { config, transport, traits, access } = seat.is;
+  const watchdog = new Watchdog(silenceOf(config, traits.silence));
+  const live = maskedStream(access.key, request.onText);
+  const result: Answer = await transport
+    .ask(config, {
+      ...access,
+      request: { ...request, onText: live.write },
+      facts: seat.facts(request.model),
+      signal: AbortSignal.any([signal, watchdog.signal]),
+      alive: watchdog.alive,
+      connected: watchdog.connected,
+    })
+    .catch((error: unknown) => failure('crashed', messageOf(error)))
+    .finally(() => watchdog.stop());
+  if (!result.ok) return { ...result, ...watchdog.verdict };
+  live.end();
+  return result.text.trim() ? result : { ...result, ...failure('empty', 'Its reply was empty.') };
+}
+
+function warningOf(
+  { is: { id, config }, cheapModel }: Profile,
+  { model, thrifty }: SeatRequest,
+  answered?: string,
+): string | undefined {
+  // llama.cpp answers under the name of its file, whatever it is asked for.
+  if (model && answered && !answered.endsWith('.gguf') && !meets(answered, model))
+    return `${id} is pinned to ${model}, but ${answered} answered.`;
+  const isFallback = model !== config.model && !(thrifty && model === cheapModel);
+  return isFallback ? `${id} answered with its fallback model ${model}.` : undefined;
+}
+
+/** A program says what went wrong either first or last. */
+function shortened(message: string): string {
+  const line = message.trim().replace(/\s+/g, ' ');
+  const half = MESSAGE_CHARS / 2;
+  return line.length <= MESSAGE_CHARS ? line : `${line.slice(0, half)} … ${line.slice(-half)}`;
+}

@@ -1,0 +1,58 @@
+// Anthropic's messages API, paid by key.
+import type { SeatConfigOf } from '../../protocol/seat-config.ts';
+import { outputCap } from '../money.ts';
+import { minutes } from '../silence.ts';
+import type { Transport } from '../transport.ts';
+import { type Endpoint, look, stream, trimmed, trouble } from '../web/endpoint.ts';
+import { imageBlock, MessageReader } from './anthropic-events.ts';
+
+type Config = SeatConfigOf<'anthropic'>;
+
+const ADDRESS = 'https://api.anthropic.com';
+const CACHED = { cache_control: { type: 'ephemeral' } };
+
+export const anthropic: Transport<Config> = {
+  traits: ({ baseUrl }) => ({
+    family: 'anthropic',
+    // Anthropic's key is sent to Anthropic alone unless the seat names it.
+    keyName: !baseUrl || new URL(baseUrl).origin === ADDRESS ? 'ANTHROPIC_API_KEY' : undefined,
+    billing: 'api',
+    vision: true,
+    silence: minutes(10, 15, 3),
+  }),
+
+  async health(config, { env, key }) {
+    const endpoint = endpointOf(config, 'models', key);
+    const seen = await look<{ data?: unknown }>(endpoint, env);
+    return trouble(endpoint.url, seen) ?? { state: Array.isArray(seen.body?.data) ? 'ready' : 'unknown' };
+  },
+
+  ask(config, exchange) {
+    const { request, facts, key } = exchange;
+    // The system prompt is the same for every call of a role, and a conversation only grows. The mark on
+    // the last question writes the cache; the one on the question before it reads what the last turn wrote.
+    const marked = request.messages.filter(({ role }) => role === 'user').slice(-2);
+    const body = {
+      model: request.model,
+      max_tokens: outputCap(config, facts, request),
+      stream: true,
+      system: [{ type: 'text', text: request.system, ...CACHED }],
+      messages: request.messages.map((turn) => ({
+        role: turn.role,
+        content: [
+          ...turn.images.map(imageBlock),
+          { type: 'text', text: turn.text, ...(marked.includes(turn) && CACHED) },
+        ],
+      })),
+      output_config: config.effort && { effort: config.effort },
+    };
+    return stream(endpointOf(config, 'messages', key), body, new MessageReader(exchange), exchange);
+  },
+};
+
+function endpointOf({ baseUrl = ADDRESS }: Config, route: string, key: string | undefined): Endpoint {
+  return {
+    url: `${trimmed(baseUrl).replace(/\/v1$/, '')}/v1/${route}`,
+    headers: { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) },
+  };
+}

@@ -1,0 +1,55 @@
+// Reads the gemini CLI's JSON lines. It can fail with exit 0, and gives no sign of a cut at the token limit.
+import { failureKind, statusIn, waitIn } from '../failures.ts';
+import { type Reader, toolsAreOn } from '../programs/agent.ts';
+import { type Exchange, failure } from '../transport.ts';
+
+export interface GeminiEvent {
+  type?: string;
+  role?: string;
+  content?: string;
+  message?: string;
+  status?: string;
+  error?: { type?: string; message?: string };
+  stats?: { total_tokens?: number; input_tokens?: number; cached?: number; models?: Record<string, unknown> };
+}
+
+const NOT_LOGGED_IN = 41;
+/** It exits with the HTTP status, of which the system keeps the last byte. */
+const STATUSES = [400, 401, 403, 404, 429, 500, 502, 503, 504];
+
+export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
+  let text = '';
+  let complaint: string | undefined;
+  let final: GeminiEvent | undefined;
+
+  return {
+    take(event) {
+      if (event.type === 'tool_result' && event.status === 'success') return toolsAreOn('gemini');
+      if (event.type === 'tool_result') text = '';
+      if (event.type === 'error') complaint = event.message;
+      if (event.type === 'result') final = event;
+      if (event.type === 'message' && event.role === 'assistant' && event.content) {
+        alive();
+        text += event.content;
+        request.onText(event.content);
+      }
+      return undefined;
+    },
+
+    result({ code, stderr }) {
+      if (code === NOT_LOGGED_IN)
+        return failure('auth', stderr.split('\n').at(-1) || 'gemini is not logged in.');
+      if (!final || final.error?.type === 'FatalCancellationError') return undefined;
+      if (final.status !== 'success') {
+        const message = final.error?.message ?? complaint ?? 'gemini reported an error.';
+        const status = STATUSES.find((known) => known === code || known % 256 === code) ?? statusIn(message);
+        return failure(failureKind(status, message), message, waitIn(message));
+      }
+      if (!text.trim() && complaint) return failure('empty', `Its reply was empty: ${complaint}`);
+      const { total_tokens: total, input_tokens: input, cached, models = {} } = final.stats ?? {};
+      // Thinking is billed as output, and shows only in the total.
+      const output = total === undefined || input === undefined ? undefined : total - input;
+      return { ok: true, text, model: Object.keys(models).at(-1), usage: { input, cached, output } };
+    },
+  };
+}

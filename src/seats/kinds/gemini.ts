@@ -1,0 +1,99 @@
+// The gemini CLI on its own login. Its tools and hooks are turned off by settings in its working folder.
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { SeatConfigOf } from '../../protocol/seat-config.ts';
+import type { Agent } from '../programs/agent.ts';
+import { homeOf } from '../programs/find.ts';
+import { minutes } from '../silence.ts';
+import { type Environment, flatten } from '../transport.ts';
+import { type GeminiEvent, readGemini } from './gemini-events.ts';
+
+const TEXT_ONLY = {
+  tools: { core: [], discoveryCommand: '' },
+  hooksConfig: { enabled: false },
+  skills: { enabled: false },
+  experimental: { enableAgents: false },
+  context: { includeDirectoryTree: false, memoryBoundaryMarkers: [] },
+  model: { disableLoopDetection: true },
+  advanced: { ignoreLocalEnv: true },
+  general: { maxAttempts: 1, enableAutoUpdate: false },
+  privacy: { usageStatisticsEnabled: false },
+};
+const DENY_EVERY_TOOL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
+const QUIET = {
+  // Without this the settings above are ignored, and the user's hooks run.
+  GEMINI_CLI_TRUST_WORKSPACE: 'true',
+  GEMINI_CLI_NO_RELAUNCH: 'true',
+  GEMINI_TELEMETRY_ENABLED: 'false',
+  NO_BROWSER: 'true',
+};
+/** Given no model, it spends a request on choosing one. */
+const USUAL_MODEL = 'pro';
+const LOGIN = 'Run `gemini` and sign in.';
+
+export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
+  source: '@google/gemini-cli',
+  // It prints nothing while the model thinks.
+  traits: { family: 'google', cheapModel: 'flash', silence: minutes(20, 10), login: LOGIN },
+
+  /** Its settings tell which login was chosen, but not whether that still holds. */
+  async login(_command, _config, { env }) {
+    const settings = await readFile(join(folderOf(env), 'settings.json'), 'utf8').catch(() => '');
+    const chosen = /"selected(?:Auth)?Type"\s*:\s*"([^"]+)"/.exec(settings)?.[1];
+    if (chosen) return { state: 'unknown', billing: chosen === 'oauth-personal' ? 'subscription' : 'api' };
+    if (env.GOOGLE_GENAI_USE_GCA || env.GOOGLE_GENAI_USE_VERTEXAI) return { state: 'unknown' };
+    return {
+      state: 'logged_out',
+      detail: `gemini is not logged in. ${LOGIN} To pay by key instead, set "apiKeyEnv".`,
+    };
+  },
+
+  recipe:
+    (command, { effort, baseUrl }, { request: { system, model = USUAL_MODEL }, env, key }) =>
+    ({ cwd, outside }) => {
+      const thinking = {
+        generateContentConfig: { thinkingConfig: { thinkingLevel: effort?.toUpperCase() } },
+      };
+      const settings = {
+        ...TEXT_ONLY,
+        ...(key && { security: { auth: { selectedType: 'gemini-api-key' } } }),
+        ...(effort && { modelConfigs: { customOverrides: [{ match: { model }, modelConfig: thinking }] } }),
+      };
+      const [instructions, policy] = [join(outside, 'system.md'), join(outside, 'deny.toml')];
+      return {
+        // biome-ignore format: a flag and its value belong on one line
+        command: [
+          ...command,
+          '-o', 'stream-json',
+          '-m', model,
+          '-e', 'none',
+          '--allowed-mcp-server-names', '__none__',
+          '--policy', policy,
+        ],
+        env: {
+          ...env,
+          ...QUIET,
+          GEMINI_SYSTEM_MD: instructions,
+          // It writes the prompt into a report of each error.
+          ...{ TMPDIR: outside, TEMP: outside, TMP: outside },
+          ...(baseUrl && { GOOGLE_GEMINI_BASE_URL: baseUrl }),
+          ...(key && { GEMINI_API_KEY: key }),
+        },
+        files: {
+          [instructions]: system,
+          [policy]: DENY_EVERY_TOOL,
+          [join(cwd, '.gemini', 'settings.json')]: JSON.stringify(settings),
+        },
+        // It gives up on an input that stays empty, and would act on a prompt that begins with "/".
+        opening: 'Request:\n',
+        leftovers: ['tmp', 'history'].map((name) => join(folderOf(env), name, basename(cwd))),
+      };
+    },
+
+  input: ({ messages }) => flatten(messages),
+  reader: readGemini,
+};
+
+function folderOf(env: Environment): string {
+  return join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini');
+}

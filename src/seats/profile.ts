@@ -1,0 +1,115 @@
+// One seat as it stands: its config, its kind's traits, its key, and what is known of it and of its models.
+import { fingerprint } from '../protocol/hash.ts';
+import type { Price, SeatConfig } from '../protocol/seat-config.ts';
+import { type Billing, type Health, isUsable, type SeatInfo } from '../protocol/seats.ts';
+import { unique } from '../protocol/words.ts';
+import { HealthRecord } from './health.ts';
+import { familyOfModel, plainName } from './model-names.ts';
+import type { Access, Checkup, ModelFacts, Traits, Transport } from './transport.ts';
+import { addressesOf } from './web/addresses.ts';
+import { storedCatalogue } from './web/catalogue.ts';
+
+/** Undefined leaves the choice of model to the program. */
+type Model = string | undefined;
+
+export interface Makings {
+  id: string;
+  config: SeatConfig;
+  transport: Transport;
+  traits: Traits;
+  access: Access;
+  checkup: Checkup;
+  /** What a person does about a refused login or key. */
+  login: string;
+}
+
+const FREE: Price = { input: 0, output: 0 };
+
+export class Profile {
+  readonly identity: string;
+  readonly record: HealthRecord;
+
+  constructor(readonly is: Makings) {
+    const { kind, baseUrl, command, preset }: { kind: string; [key: string]: unknown } = is.config;
+    this.identity = fingerprint([is.id, kind, baseUrl, command, preset, is.access.key]);
+    this.record = new HealthRecord(is.access.folder, this.identity);
+  }
+
+  get info(): SeatInfo {
+    const { id, config, traits, checkup } = this.is;
+    const model = config.model ?? checkup.model;
+    const { window, vision } = this.facts(model);
+    const family = config.family ?? familyOfModel(model) ?? traits.family ?? model ?? id;
+    return { id, kind: config.kind, family, model, window, vision, billing: this.billing };
+  }
+
+  get billing(): Billing | undefined {
+    const { config, checkup, traits } = this.is;
+    return config.billing ?? checkup.billing ?? traits.billing;
+  }
+
+  /** The seat's own model, then its fallbacks. */
+  get models(): Model[] {
+    return unique([this.is.config.model, ...(this.is.config.fallback ?? [])]);
+  }
+
+  get cheapModel(): Model {
+    return this.is.config.cheapModel ?? this.is.traits.cheapModel;
+  }
+
+  facts(model: Model): ModelFacts {
+    const { config, traits, checkup } = this.is;
+    const found = checkup.models?.[model ?? checkup.model ?? ''] ?? {};
+    return {
+      ...found,
+      window: config.window ?? found.window,
+      vision: config.vision ?? found.vision ?? traits.vision,
+    };
+  }
+
+  /** It contacts nobody: a list price comes from the copy that discovery or set-up left. */
+  async price(model: Model, answered = model): Promise<Price | undefined> {
+    const { config, access } = this.is;
+    const own = (model === config.model ? config.price : undefined) ?? this.facts(model).price;
+    if (own || this.billing === 'local') return own ?? FREE;
+    const [address] = addressesOf('openrouter', access.env);
+    if (this.billing !== 'api' || config.kind === 'openrouter' || !address || !answered) return undefined;
+    const listed = await storedCatalogue(address, access.folder);
+    const name = plainName(answered);
+    return listed?.find(({ id }) => !id.includes(':') && plainName(id) === name)?.price;
+  }
+
+  /** A seat is as well as the best of its models. */
+  async health(): Promise<Health> {
+    const all = await Promise.all(this.models.map((model) => this.healthOf(model)));
+    return all.find(isFit) ?? all.find(isUsable) ?? all[0] ?? { state: 'unknown' };
+  }
+
+  /** Sets aside what earlier calls have shown. */
+  forget(): Promise<void> {
+    return this.record.forget([...this.models, this.cheapModel]);
+  }
+
+  /** The first of these that is not known to be failing. */
+  async firstFit(models: Model[]): Promise<{ model: Model } | undefined> {
+    for (const model of models) if (isFit(await this.healthOf(model))) return { model };
+    return undefined;
+  }
+
+  private async healthOf(model: Model): Promise<Health> {
+    const { state, detail, low, models } = this.is.checkup;
+    if (!isUsable({ state })) return { state, detail };
+    if (model && models?.[model] === null) {
+      return {
+        state: 'missing',
+        detail: `Its provider has no model ${model}. Pin another with \`gang8 seats edit ${this.is.id} --model NAME\`.`,
+      };
+    }
+    const seen = await this.record.of(model);
+    return seen ? { ...seen, low: seen.low ?? low } : { state, detail, low };
+  }
+}
+
+function isFit({ state }: Health): boolean {
+  return state === 'ready' || state === 'unknown';
+}

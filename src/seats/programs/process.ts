@@ -1,0 +1,136 @@
+// Runs a program as a seat: in an empty folder, with the prompt on stdin, and with nothing left behind.
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import type { Environment } from '../transport.ts';
+import { findProgram } from './find.ts';
+import { endTree, guard } from './process-tree.ts';
+
+/** `cwd` is empty; `outside` holds it, and the files that the program must be given. */
+export interface Scratch {
+  cwd: string;
+  outside: string;
+}
+
+export interface Launch {
+  command: string[];
+  env: Environment;
+  /** Written first, by path. */
+  files?: Record<string, string | Buffer>;
+  /** Sent at once, before the prompt is known. */
+  opening?: string;
+  /** Folders in which the program keeps a copy of the prompt. */
+  leftovers?: string[];
+}
+export type Recipe = (scratch: Scratch) => Launch;
+
+export interface Exit {
+  /** Undefined when it was killed or never started. */
+  code: number | undefined;
+  /** The end of what it wrote to stderr, or why it did not start. */
+  stderr: string;
+}
+
+/** A program that has started and waits for its input. */
+export interface Started {
+  /** Resolves once it has ended and its files are gone. */
+  readonly exit: Promise<Exit>;
+  isRunning(): boolean;
+  send(input: string, signal: AbortSignal, onOutput: (text: string) => void): Promise<Exit>;
+  end(): void;
+}
+
+const STDERR_CHARS = 32_000;
+const DRAIN_MS = 2000;
+const CHECK_PATIENCE_MS = 15_000;
+
+export async function start(recipe: Recipe): Promise<Started> {
+  const outside = await mkdtemp(join(tmpdir(), 'gang8-seat-'));
+  // Its name is unique too, because some programs file their records under it.
+  const cwd = join(outside, basename(outside).toLowerCase());
+  const { command, env, files = {}, opening = '', leftovers = [] } = recipe({ cwd, outside });
+  const folders = [outside, ...leftovers];
+  const tidy = (): Promise<unknown> =>
+    Promise.allSettled(folders.map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
+  try {
+    await mkdir(cwd);
+    for (const [file, content] of Object.entries(files)) {
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, content);
+    }
+    const program = await findProgram(command, env);
+    if (!program) throw new Error(`${command[0]} was not found.`);
+    return spawnIn(cwd, program.command, program.env, { opening, folders, tidy });
+  } catch (error) {
+    await tidy();
+    throw error;
+  }
+}
+
+function spawnIn(
+  cwd: string,
+  [file = '', ...args]: string[],
+  env: Environment,
+  { opening, folders, tidy }: { opening: string; folders: string[]; tidy(): Promise<unknown> },
+): Started {
+  // Its own process group, so that its children can be ended with it.
+  const detached = process.platform !== 'win32';
+  const child = execa(file, args, { cwd, env, detached, extendEnv: false, buffer: false, reject: false });
+  const { pid } = child;
+  const release = pid === undefined ? undefined : guard(pid, folders);
+  let running = pid !== undefined;
+  let early = '';
+  let stderr = '';
+  let listen = (text: string): void => {
+    early += text;
+  };
+  const end = (): void => {
+    if (running && pid !== undefined) endTree(pid);
+  };
+  child.once('exit', async () => {
+    // A child that it leaves behind would hold the pipes open, even one that cannot be found any more.
+    end();
+    running = false;
+    await sleep(DRAIN_MS, undefined, { ref: false });
+    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+  });
+  child.stdin?.on('error', () => {}).write(opening);
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => listen(text));
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    stderr = (stderr + text).slice(-STDERR_CHARS);
+  });
+  const exit = child.then(async ({ exitCode, originalMessage }): Promise<Exit> => {
+    await tidy();
+    release?.();
+    return {
+      code: exitCode,
+      stderr: stderr.trim() || (exitCode === undefined ? (originalMessage ?? '') : ''),
+    };
+  });
+
+  return {
+    exit,
+    end,
+    isRunning: () => running,
+    send(input, signal, onOutput) {
+      listen = onOutput;
+      if (early) onOutput(early);
+      signal.addEventListener('abort', end);
+      if (signal.aborted) end();
+      else child.stdin?.end(input);
+      return exit.finally(() => signal.removeEventListener('abort', end));
+    },
+  };
+}
+
+/** Asks a program something that needs no model, such as whether it is logged in. */
+export async function consult(command: string[], env: Environment): Promise<Exit & { stdout: string }> {
+  let stdout = '';
+  const program = await start(() => ({ command, env }));
+  const exit = await program.send('', AbortSignal.timeout(CHECK_PATIENCE_MS), (text) => {
+    stdout += text;
+  });
+  return { ...exit, stdout };
+}

@@ -1,0 +1,36 @@
+// Where the services that are looked for usually are. A variable moves each, and "off" rules it out.
+import type { Checkup, Environment } from '../transport.ts';
+import { trimmed } from './endpoint.ts';
+
+const USUAL = {
+  ollama: ['http://127.0.0.1:11434/v1'],
+  llamacpp: ['http://127.0.0.1:8080/v1', 'http://127.0.0.1:9931/v1'],
+  vllm: ['http://127.0.0.1:8000/v1'],
+  openrouter: ['https://openrouter.ai/api/v1'],
+};
+export type Service = keyof typeof USUAL;
+
+export function addressesOf(service: Service, env: Environment): string[] {
+  const given = env[variableOf(service)] || (service === 'ollama' ? ollamaHost(env) : undefined);
+  if (!given) return USUAL[service];
+  if (!/^https?:\/\//.test(given) || !URL.canParse(given)) return [];
+  return [new URL(given).pathname === '/' ? `${trimmed(given)}/v1` : trimmed(given)];
+}
+
+export function noAddress(service: Service): Checkup {
+  return {
+    state: 'missing',
+    detail: `${variableOf(service)} holds no address. Correct it, or set "baseUrl".`,
+  };
+}
+
+function variableOf(service: Service): string {
+  return `GANG8_${service.toUpperCase()}_URL`;
+}
+
+/** Ollama's own variable, which may lack the scheme and the port, or say where the server listens. */
+function ollamaHost({ OLLAMA_HOST: host }: Environment): string | undefined {
+  const reachable = host?.replace('0.0.0.0', '127.0.0.1');
+  if (!reachable || reachable.includes('://')) return reachable;
+  return `http://${reachable}${/:\d+$/.test(reachable) ? '' : ':11434'}`;
+}

@@ -1,0 +1,126 @@
+// What the HTTP kinds share: a free look at an endpoint, and a call whose reply is streamed.
+import { hostname } from 'node:os';
+import { createParser } from 'eventsource-parser';
+import type { SeatResult } from '../../engine/ports/seats.ts';
+import { messageOf } from '../../protocol/problem.ts';
+import { failureKind } from '../failures.ts';
+import { type Checkup, type Environment, type Exchange, failure, parseObject } from '../transport.ts';
+
+export interface Endpoint {
+  url: string;
+  headers?: Record<string, string>;
+}
+
+export interface StreamReader<Event> {
+  /** Returns true on the event after which nothing more is due. */
+  take(event: Event | '[DONE]'): boolean;
+  /** A server may ignore `stream` and answer in one piece. */
+  whole(body: Event): void;
+  result(): SeatResult;
+}
+
+/** Without a status, it could not be reached. */
+export interface Look<Body> {
+  status?: number;
+  body?: Body;
+  error?: unknown;
+}
+
+const LOOK_PATIENCE_MS = 4000;
+
+export async function look<Body extends object>(
+  { url, headers }: Endpoint,
+  env: Environment,
+): Promise<Look<Body>> {
+  try {
+    const { send } = await import('./http.ts');
+    const response = await send(url, { env, headers, signal: AbortSignal.timeout(LOOK_PATIENCE_MS) });
+    return { status: response.statusCode, body: parseObject<Body>(await response.body.text()) };
+  } catch (error) {
+    return { error };
+  }
+}
+
+/** What a look rules out. Many endpoints have no list of models, and those still work. */
+export function trouble(url: string, { status, body, error }: Look<object>): Checkup | undefined {
+  if (status === 401 && !/scope|permission/i.test(JSON.stringify(body ?? '')))
+    return { state: 'logged_out', detail: `${new URL(url).host} wants a valid key (HTTP 401).` };
+  if (status !== undefined) return undefined;
+  const isDown = isLoopback(url) && (error as { code?: string }).code === 'ECONNREFUSED';
+  return { state: isDown ? 'missing' : 'unknown', detail: unreachable(url, error) };
+}
+
+export function isLoopback(url: string): boolean {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname);
+}
+
+export function trimmed(url: string): string {
+  return url.replace(/\/+$/, '');
+}
+
+export async function stream<Event extends object>(
+  { url, headers }: Endpoint,
+  body: object,
+  reader: StreamReader<Event>,
+  { env, signal, connected }: Exchange,
+): Promise<SeatResult> {
+  const { send } = await import('./http.ts');
+  let begun = false;
+  try {
+    const response = await send(url, { env, signal, headers, body });
+    if (response.statusCode !== 200)
+      return refusal(response.statusCode, response.headers, await response.body.text());
+    begun = true;
+    let unframed: string | undefined = '';
+    let over = false;
+    // Only a server that sends keep-alives can be expected to go on sending bytes.
+    let pings = false;
+    const parser = createParser({
+      onComment: () => {
+        pings = true;
+      },
+      onEvent: ({ event: name, data }) => {
+        unframed = undefined;
+        pings ||= name === 'ping';
+        const event = data.trim() === '[DONE]' ? '[DONE]' : parseObject<Event>(data);
+        if (!event && data.trim() && name !== 'ping') throw new Error('a piece of it is not JSON');
+        if (event && !over) over = reader.take(event);
+      },
+    });
+    const decoder = new TextDecoder();
+    for await (const bytes of response.body) {
+      const text = decoder.decode(bytes, { stream: true });
+      if (unframed !== undefined) unframed += text;
+      parser.feed(text);
+      if (over) return reader.result();
+      if (pings) connected();
+    }
+    parser.feed('\n\n');
+    const whole = parseObject<Event>(unframed ?? '');
+    if (whole) reader.whole(whole);
+    return reader.result();
+  } catch (error) {
+    if (!begun) return failure('network', unreachable(url, error));
+    const { usage, model } = reader.result();
+    return { ...failure('network', `The stream broke off: ${messageOf(error)}`), usage, model };
+  }
+}
+
+function refusal(status: number, headers: Record<string, unknown>, text: string): SeatResult {
+  const { error } = parseObject<{ error?: string | { message?: string } }>(text) ?? {};
+  const said = (typeof error === 'string' ? error : error?.message) ?? text;
+  const after = String(headers['retry-after'] ?? '');
+  const wait = Number(headers['retry-after-ms']) || Number(after) * 1000 || Date.parse(after) - Date.now();
+  return failure(failureKind(status, text), `HTTP ${status}: ${said}`, wait > 0 ? wait : undefined);
+}
+
+function unreachable(url: string, error: unknown): string {
+  const cause = messageOf(error) || String((error as { code?: string }).code);
+  const { origin } = new URL(url);
+  if (/certificate/i.test(cause))
+    return `${origin} is not trusted: ${cause}. Name your certificate authority's file in NODE_EXTRA_CA_CERTS.`;
+  // In a remote window, "localhost" is not the laptop.
+  if (isLoopback(url))
+    return `${origin} on ${hostname()} could not be reached: ${cause}. Start the server there, or correct "baseUrl".`;
+  return `${origin} could not be reached: ${cause}. Check the network and the proxy.`;
+}
