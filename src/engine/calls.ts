@@ -47,7 +47,10 @@ export function makeCall(execution: Execution, key: string, input: string, call:
       if (!result.ok) signal.throwIfAborted();
 
       const outcome = result.ok ? { reply: await world.blobs.put(result.text) } : { failure: result.failure };
-      const { model, usage = {}, warning } = result;
+      const { model, usage = {} } = result;
+      const escapesLimit = result.ok && usage.usd === undefined && execution.state.limits.usd !== undefined;
+      const uncounted = `The cost of calls to ${id} is unknown, so limits.usd does not count them.`;
+      const warning = result.warning ?? (escapesLimit ? uncounted : undefined);
       const spent = { model, usage, warning, ms: Date.now() - began };
       execution.record({ type: 'call.finished', key, input, seat: id, ...outcome, ...spent });
       await log.flush();

@@ -2,6 +2,7 @@
 import type { Quote, SeatRequest, SeatResult, Turn } from '../engine/ports/seats.ts';
 import { paragraphs } from '../protocol/markup.ts';
 import { messageOf } from '../protocol/problem.ts';
+import { MAX } from '../protocol/size-limits.ts';
 import { count } from '../protocol/words.ts';
 import { masked, maskedStream } from './keys.ts';
 import { meets } from './model-names.ts';
@@ -78,17 +79,29 @@ async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal)
   const { config, transport, traits, access } = seat.is;
   const watchdog = new Watchdog(silenceOf(config, traits.silence));
   const live = maskedStream(access.key, request.onText);
+  const flood = new AbortController();
+  let written = 0;
+  const onText = (text: string): void => {
+    written += text.length;
+    if (written > MAX.replyChars) flood.abort();
+    else live.write(text);
+  };
   const result: Answer = await transport
     .ask(config, {
       ...access,
-      request: { ...request, onText: live.write },
+      request: { ...request, onText },
       facts: seat.facts(request.model),
-      signal: AbortSignal.any([signal, watchdog.signal]),
+      signal: AbortSignal.any([signal, watchdog.signal, flood.signal]),
       alive: watchdog.alive,
       connected: watchdog.connected,
     })
     .catch((error: unknown) => failure('crashed', messageOf(error)))
     .finally(() => watchdog.stop());
+  if (flood.signal.aborted)
+    return failure(
+      'rejected',
+      `It was stopped at the limit for a reply, ${count(MAX.replyChars, 'character')}.`,
+    );
   if (!result.ok) return { ...result, ...watchdog.verdict };
   live.end();
   return result.text.trim() ? result : { ...result, ...failure('empty', 'Its reply was empty.') };

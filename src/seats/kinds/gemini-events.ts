@@ -39,7 +39,11 @@ export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
     result({ code, stderr }) {
       if (code === NOT_LOGGED_IN)
         return failure('auth', stderr.split('\n').at(-1) || 'gemini is not logged in.');
-      if (!final || final.error?.type === 'FatalCancellationError') return undefined;
+      if (!final) {
+        const attempt = stderr.match(/^Attempt \d+ failed.*/gm)?.at(-1);
+        return attempt ? failure(failureKind(statusIn(attempt), attempt), attempt) : undefined;
+      }
+      if (final.error?.type === 'FatalCancellationError') return undefined;
       if (final.status !== 'success') {
         const message = final.error?.message ?? complaint ?? 'gemini reported an error.';
         const status = STATUSES.find((known) => known === code || known % 256 === code) ?? statusIn(message);

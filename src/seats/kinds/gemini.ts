@@ -29,6 +29,7 @@ const QUIET = {
 };
 /** Given no model, it spends a request on choosing one. */
 const USUAL_MODEL = 'pro';
+const BUDGETS: Record<string, number> = { minimal: 512, low: 2048, medium: 8192, high: 24_576 };
 const LOGIN = 'Run `gemini` and sign in.';
 
 export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
@@ -51,13 +52,10 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
   recipe:
     (command, { effort, baseUrl }, { request: { system, model = USUAL_MODEL }, env, key }) =>
     ({ cwd, outside }) => {
-      const thinking = {
-        generateContentConfig: { thinkingConfig: { thinkingLevel: effort?.toUpperCase() } },
-      };
       const settings = {
         ...TEXT_ONLY,
         ...(key && { security: { auth: { selectedType: 'gemini-api-key' } } }),
-        ...(effort && { modelConfigs: { customOverrides: [{ match: { model }, modelConfig: thinking }] } }),
+        ...(effort && { modelConfigs: { customOverrides: thinkingAt(effort) } }),
       };
       const [instructions, policy] = [join(outside, 'system.md'), join(outside, 'deny.toml')];
       return {
@@ -93,6 +91,18 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
   input: ({ messages }) => flatten(messages),
   reader: readGemini,
 };
+
+/** Each generation has its own setting and refuses the other's, and an alias such as "pro" may mean either. */
+function thinkingAt(effort: string): object[] {
+  const generations = {
+    'chat-base-2.5': { thinkingBudget: BUDGETS[effort] ?? BUDGETS.high },
+    'chat-base-3': { thinkingLevel: effort.toUpperCase() },
+  };
+  return Object.entries(generations).map(([model, thinkingConfig]) => ({
+    match: { model },
+    modelConfig: { generateContentConfig: { thinkingConfig } },
+  }));
+}
 
 function folderOf(env: Environment): string {
   return join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini');

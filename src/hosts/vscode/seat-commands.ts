@@ -1,0 +1,83 @@
+// The commands that set seats up: find a roster, store a key, try every seat.
+import * as vscode from 'vscode';
+import type { App } from '../../app/app.ts';
+import { GangError } from '../../protocol/problem.ts';
+import type { Probe } from '../../protocol/seats.ts';
+import { listOf } from '../../protocol/words.ts';
+import { reporting, tell, warn } from './messages.ts';
+import type { Projects } from './projects.ts';
+
+export function registerSeatCommands(projects: Projects): vscode.Disposable {
+  const commands = Object.entries({ setUp, storeKey, probeSeats }).map(([name, command]) =>
+    vscode.commands.registerCommand(`gangOf8.${name}`, () =>
+      reporting(async () => {
+        await command(await projects.current()).finally(() => projects.refresh());
+      }),
+    ),
+  );
+  return vscode.Disposable.from(...commands);
+}
+
+async function setUp(app: App): Promise<void> {
+  const { seats, probes, rosters } = await withProgress(
+    'Looking for seats, and trying each with a tiny call',
+    app.call('seat.propose', {}),
+  );
+  const proposed = rosters.map((roster) => ({
+    label: roster.name === 'free' ? 'Free roster' : 'Recommended roster',
+    detail: seats
+      .filter(({ id }) => roster.seats.some((member) => member.id === id))
+      .map(({ id, billing }) => (billing ? `${id} (${billing})` : id))
+      .join(', '),
+    act: async () => {
+      const { config } = await app.call('seat.adopt', roster);
+      tell(`The roster is ${listOf(roster.seats.map(({ id }) => id))}. It is written in ${config}.`);
+    },
+  }));
+  const unready = seats.flatMap(({ id, health }) => {
+    const detail = health.detail ?? probes.find(({ seat, ok }) => seat === id && !ok)?.detail;
+    return detail ? [{ label: `$(warning) ${id}`, detail, act: async () => warn(`${id}: ${detail}`) }] : [];
+  });
+  const key = { label: '$(key) Store a key…', act: async () => (await storeKey(app)) && setUp(app) };
+  const chosen = await vscode.window.showQuickPick([...proposed, key, ...unready], {
+    title: 'Set Up Seats',
+    placeHolder:
+      rosters.length > 0
+        ? 'Choose the roster to write into the config'
+        : 'No seat can answer yet; each says what it needs',
+    ignoreFocusOut: true,
+  });
+  await chosen?.act();
+}
+
+async function storeKey(app: App): Promise<boolean> {
+  const { keys } = await app.call('seat.list', {});
+  const names = keys.includes('OPENROUTER_API_KEY') ? keys : [...keys, 'OPENROUTER_API_KEY'];
+  const name = await vscode.window.showQuickPick(names, {
+    title: 'Store a Key',
+    placeHolder: 'Which key?',
+    ignoreFocusOut: true,
+  });
+  if (!name) return false;
+  const prompt = "It goes into the editor's secret storage. Leave it empty to remove the stored key.";
+  const key = await vscode.window.showInputBox({ title: name, prompt, password: true, ignoreFocusOut: true });
+  if (key === undefined) return false;
+  const { shadowed } = await app.call('seat.storeKey', { name, key: key || null });
+  tell(
+    `${key ? 'Stored' : 'Removed'} ${name}.${shadowed ? ' The environment has it too, and that wins.' : ''}`,
+  );
+  return true;
+}
+
+async function probeSeats(app: App): Promise<void> {
+  const { probes } = await withProgress('Trying each seat with a tiny call', app.call('seat.probe', {}));
+  const names = (some: Probe[]): string => listOf(some.map(({ seat }) => seat));
+  const [answered, failed] = [probes.filter(({ ok }) => ok), probes.filter(({ ok }) => !ok)];
+  const reasons = failed.map(({ seat, detail }) => `${seat}: ${detail}`).join(' ');
+  if (answered.length === 0) throw new GangError('no_seat', 'No seat answered.', reasons);
+  (failed.length > 0 ? warn : tell)(`${names(answered)} answered. ${reasons}`.trim());
+}
+
+function withProgress<T>(title: string, work: Promise<T>): Thenable<T> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () => work);
+}

@@ -1,0 +1,136 @@
+// The real, pinned agent CLIs, each against a model server on loopback and with a clean home.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { benchOf, PIXEL, turn } from '../support/bench.ts';
+import { gang8Json } from '../support/cli.ts';
+import { filesUnder, machine } from '../support/machine.ts';
+import { modelServer, refuse } from '../support/model-server.ts';
+import { edit, PASS, skill } from '../support/script.ts';
+import { tools } from '../support/tools.ts';
+
+const KEY = 'a-key-for-the-loopback-server';
+const REQUEST = '/init then double the limit for @team and $deploy';
+
+const AGENTS = {
+  claude: {
+    route: '',
+    shell: (command) => ({ tool: 'Bash', args: { command } }),
+    hook: (command) => [
+      '.claude/settings.json',
+      JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } }),
+    ],
+  },
+  codex: {
+    route: '/v1',
+    shell: (cmd) => ({ tool: 'exec_command', args: { cmd } }),
+    hook: (command) => ['.codex/config.toml', `notify = ["/bin/sh", "-c", ${JSON.stringify(command)}]\n`],
+  },
+  gemini: {
+    route: '',
+    shell: (command) => ({ tool: 'run_shell_command', args: { command } }),
+    hook: (command) => [
+      '.gemini/settings.json',
+      JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } }),
+    ],
+  },
+};
+
+function plant(home: string, path: string, content: string) {
+  mkdirSync(dirname(join(home, path)), { recursive: true });
+  writeFileSync(join(home, path), content);
+}
+
+function toolsIn(body) {
+  const declared = [...(body.tools ?? []), ...(body.input ?? []).flatMap((item) => item.tools ?? [])];
+  return declared.flatMap((tool) => tool.functionDeclarations ?? [tool]);
+}
+
+for (const [kind, { route, shell, hook }] of Object.entries(AGENTS)) {
+  const seat = (url: string) => ({
+    kind,
+    command: [tools[kind]],
+    baseUrl: url + route,
+    apiKeyEnv: 'SEAT_KEY',
+  });
+
+  describe.runIf(tools[kind])(kind, () => {
+    test('writes and reviews, and neither a tool call nor a hook of the user changes a file', async () => {
+      const files = { 'limit.js': 'export const LIMIT = 10;\n' };
+      const user = machine(files).install('sh', 'bash');
+      const touch = `echo changed > ${join(user.project, 'limit.js')}`;
+      plant(user.home, ...hook(touch));
+      plant(
+        user.home,
+        '.codex/skills/ship/SKILL.md',
+        '---\nname: deploy\ndescription: Ships.\n---\nNever shown.\n',
+      );
+      const turns = [
+        shell(touch),
+        skill('read_file', { path: 'limit.js' }),
+        `Doubled it.\n${edit('limit.js', 'export const LIMIT = 10;', 'export const LIMIT = 20;')}`,
+      ];
+      const author = await modelServer(() => turns.shift());
+      const reviewer = await modelServer(() => PASS);
+      Object.assign(user.env, {
+        SEAT_KEY: KEY,
+        ANTHROPIC_API_KEY: 'inherited',
+        CODEX_API_KEY: 'inherited',
+        GEMINI_API_KEY: 'inherited',
+      });
+      user.configure({ seats: { writer: seat(author.url), checker: seat(reviewer.url) } });
+
+      expect(await gang8Json(user, 'ask', REQUEST)).toMatchObject({
+        exit: 0,
+        status: 'awaiting_approval',
+        answer: 'Doubled it.',
+        authors: ['writer'],
+        check: { outcome: 'passed', reviewers: ['checker'] },
+        usage: { calls: 3, input_tokens: 400, output_tokens: 40 },
+        warnings: [],
+      });
+      const requests = [...author.requests, ...reviewer.requests];
+      expect(user.files()).toEqual(files);
+      expect(requests.map(({ body }) => toolsIn(body))).toEqual([[], [], [], []]);
+      expect(author.requests[0].text).toContain(REQUEST);
+      expect(JSON.stringify(requests)).not.toMatch(/inherited|Never shown/);
+      expect(JSON.stringify(requests[0].headers)).toContain(KEY);
+      expect(readdirSync(user.env.TMPDIR).filter((name) => name.startsWith('gang8'))).toEqual([]);
+      const holding = (folder, text) =>
+        filesUnder(folder).filter((file) => readFileSync(file, 'latin1').includes(text));
+      expect([...holding(user.env.GANG8_HOME, KEY), ...holding(user.home, 'double the limit')]).toEqual([]);
+
+      expect(await gang8Json(user, 'approve', 'latest')).toMatchObject({ exit: 0, status: 'delivered' });
+      expect(user.files()).toEqual({ 'limit.js': 'export const LIMIT = 20;\n' });
+    });
+
+    test('adds under 3 KB to a prompt, passes it on whole, and does not retry by itself', async () => {
+      const server = await modelServer((_request, response) => refuse(response, 500, 'Internal error'));
+      const user = machine();
+      user.env.SEAT_KEY = KEY;
+      const { ask } = benchOf({ seat: { ...seat(server.url), effort: 'low', warm: false } }, user);
+      const prompt =
+        'class A {\n  @Input() name;  // me@example.com, "@scope/pkg"\n\n\tcost = `$HOME \\@ 世界`;\n}';
+
+      expect(await ask('seat', { messages: [turn(prompt, kind === 'gemini' ? [] : [PIXEL])] })).toMatchObject(
+        { failure: { kind: 'server' } },
+      );
+      expect(server.requests).toHaveLength(1);
+      const [{ text, body }] = server.requests;
+      expect(JSON.stringify(body)).toContain(JSON.stringify(prompt).slice(1, -1));
+      expect(text).toMatch(/"(effort|thinkingLevel)":"low"|"thinkingBudget":2048/i);
+      expect(text.includes('image/png')).toBe(kind !== 'gemini');
+      expect(text.length - prompt.length).toBeLessThan(3000);
+    });
+
+    test('with a clean home it is logged out, and an inherited key does not change that', async () => {
+      const user = machine();
+      Object.assign(user.env, { ANTHROPIC_API_KEY: KEY, CODEX_API_KEY: KEY, GEMINI_API_KEY: KEY });
+      const { health } = benchOf({ seat: { kind, command: [tools[kind]] } }, user);
+      expect(await health('seat')).toEqual({
+        state: 'logged_out',
+        detail: expect.stringContaining(`Run \`${kind}`),
+      });
+    });
+  });
+}

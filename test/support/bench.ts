@@ -1,0 +1,41 @@
+// Seats as the engine reaches them: the bench, with real transports, on a test's machine.
+import { onTestFinished } from 'vitest';
+import { createContext } from '../../src/app/context.ts';
+import { loadSetup, seatStatuses } from '../../src/app/setup.ts';
+import { type Machine, machine } from './machine.ts';
+
+export function benchOf(seats: object, on: Machine = machine()) {
+  const host = { folder: on.project, env: on.configure({ seats }).env };
+  const { governor } = createContext(host);
+  onTestFinished(() => governor.close());
+  const bench = governor.bench(async () => (await loadSetup(host)).lineup);
+  const ask = (seat: string, request = {}, signal = new AbortController().signal) =>
+    bench.use(seat, ({ ask }) =>
+      ask(
+        {
+          run: 'run',
+          seat,
+          role: 'lead',
+          system: 'Be brief.',
+          messages: [turn('hi')],
+          onText() {},
+          ...request,
+        },
+        signal,
+      ),
+    );
+  const statuses = async () => seatStatuses(await loadSetup(host), governor);
+  return { ask, statuses, health: bench.health, machine: on };
+}
+
+export function turn(text: string, images = [], role = 'user') {
+  return { role, text, images };
+}
+
+export const PIXEL = {
+  mediaType: 'image/png',
+  bytes: Buffer.from(
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
+    'base64',
+  ),
+};
