@@ -4,18 +4,17 @@ import type { App } from '../../app/app.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Probe } from '../../protocol/seats.ts';
 import { listOf } from '../../protocol/words.ts';
-import { reporting, tell, warn } from './messages.ts';
+import { registerAll, tell, warn } from './messages.ts';
 import type { Projects } from './projects.ts';
 
 export function registerSeatCommands(projects: Projects): vscode.Disposable {
-  const commands = Object.entries({ setUp, storeKey, probeSeats }).map(([name, command]) =>
-    vscode.commands.registerCommand(`gangOf8.${name}`, () =>
-      reporting(async () => {
-        await command(await projects.current()).finally(() => projects.refresh());
-      }),
-    ),
-  );
-  return vscode.Disposable.from(...commands);
+  const changing = (command: (app: App) => Promise<unknown>) => async () =>
+    command(await projects.current()).finally(() => projects.refresh());
+  return registerAll({
+    setUp: changing(setUp),
+    storeKey: changing(storeKey),
+    probeSeats: changing(probeSeats),
+  });
 }
 
 async function setUp(app: App): Promise<void> {

@@ -19,10 +19,7 @@ export function addSeatEditCommands(seats: Command, session: Session): void {
   withSettings(seats.command('add'))
     .description('add a seat; words after -- are its command')
     .action(async (seat: string, command: string[], options: SeatOptions) =>
-      done(
-        await session.call('seat.add', { seat, settings: await settingsOf(command, options) }),
-        `Added ${seat}`,
-      ),
+      done(await session.call('seat.add', { seat, settings: settingsOf(command, options) }), `Added ${seat}`),
     );
 
   withSettings(seats.command('edit'))
@@ -33,7 +30,7 @@ export function addSeatEditCommands(seats: Command, session: Session): void {
     ])
     .action(async (seat: string, command: string[], options: SeatOptions) =>
       done(
-        await session.call('seat.edit', { seat, settings: await settingsOf(command, options) }),
+        await session.call('seat.edit', { seat, settings: settingsOf(command, options) }),
         `Changed ${seat}`,
       ),
     );
@@ -86,25 +83,23 @@ function withSettings(command: Command): Command {
       '--set <key=value>',
       'any other key, such as timeouts.progress=5m; may be repeated',
       (pair: string, all: Settings = {}) => {
-        const [, key, value] = /^([\w.]+)=(.*)$/s.exec(pair) ?? [];
+        const [, key, value = ''] = /^([\w.]+)=(.*)$/s.exec(pair) ?? [];
         if (!key) throw new InvalidArgumentError('Expected key=value.');
-        return { ...all, [key]: value };
+        return { ...all, [key]: typed(value) };
       },
     );
 }
 
-async function settingsOf(
-  command: string[],
-  { set = {}, unset = [], ...named }: SeatOptions,
-): Promise<Settings> {
-  const { parseDocument } = await import('yaml');
-  const typed = Object.entries(set).map(([key, value]) => {
-    const document = parseDocument(String(value));
-    return [key, document.errors.length > 0 ? value : document.toJS()];
-  });
-  return {
-    ...named,
-    ...(command.length > 0 && { command }),
-    ...Object.fromEntries([...typed, ...unset.map((key) => [key, null])]),
-  };
+function settingsOf(command: string[], { set = {}, unset = [], ...named }: SeatOptions): Settings {
+  const removed = Object.fromEntries(unset.map((key) => [key, null]));
+  return { ...named, ...(command.length > 0 && { command }), ...set, ...removed };
+}
+
+/** Numbers, booleans and lists are written as in JSON. Anything else is text. */
+function typed(value: string): unknown {
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
 }
