@@ -21,10 +21,10 @@ export async function findProgram(
   given: Environment,
 ): Promise<Program | undefined> {
   let env = given;
-  let file = onPath(name, env);
+  let file = findOnPath(name, env);
   if (!file && !isAbsolute(name)) {
     env = { ...given, PATH: [await loginPath(given), pathOf(given)].filter(Boolean).join(delimiter) };
-    file = onPath(name, env);
+    file = findOnPath(name, env);
   }
   return file === undefined ? undefined : { command: [...(behindShim(file, env) ?? [file]), ...args], env };
 }
@@ -42,7 +42,7 @@ function pathOf(env: Environment): string {
 }
 
 /** Relative PATH entries are skipped, so that a project cannot plant a program. */
-function onPath(name: string, env: Environment): string | undefined {
+export function findOnPath(name: string, env: Environment): string | undefined {
   const suffixes =
     process.platform === 'win32' ? [...(env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';'), ''] : [''];
   const folders = pathOf(env).split(delimiter).filter(isAbsolute);
@@ -65,7 +65,7 @@ function behindShim(file: string, env: Environment): string[] | undefined {
   if (!target) return undefined;
   const program = join(dirname(file), ...target.split('\\'));
   if (/\.exe$/i.test(program)) return [program];
-  const node = onPath(join(dirname(file), 'node'), env) ?? onPath('node', env);
+  const node = findOnPath(join(dirname(file), 'node'), env) ?? findOnPath('node', env);
   return node && /\.[cm]?js$/i.test(program) ? [node, program] : undefined;
 }
 
