@@ -17,6 +17,7 @@ export function Result({ report }: { report: RunReport }): JSX.Element | null {
     ...gateNotices(gates),
     ...check.caveats,
     ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...report.warnings,
   ];
   return (
     <section>

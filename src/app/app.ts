@@ -60,6 +60,6 @@ export function createApp(host: Host): App {
     },
     subscribe: (run, after, listener) => context.feed.subscribe(run, after, listener),
     onChange: (listener) => context.feed.onChange(listener),
-    close: () => parts.runner.close(),
+    close: () => parts.runner.close().finally(() => context.governor.close()),
   };
 }

@@ -6,7 +6,7 @@ import type { Log } from '../engine/ports/store.ts';
 import type { Files, Machine, World } from '../engine/ports/world.ts';
 import { createGates } from '../gates/gates.ts';
 import type { RunEvent } from '../protocol/events.ts';
-import { findProgram } from '../seats/process.ts';
+import { findOnPath } from '../seats/programs/find.ts';
 import { createSkills } from '../skills/catalogue.ts';
 import { createCommands } from '../skills/commands/commands.ts';
 import { editConfig } from './config-file.ts';
@@ -31,7 +31,7 @@ export function evidenceOf({
   run,
   stored,
 }: Parts): Pick<World, 'skills' | 'gates' | 'commands'> {
-  const machine: Machine = { env: host.env, find: (program) => findProgram(program, host.env) };
+  const machine: Machine = { env: host.env, find: (program) => findOnPath(program, host.env) };
   const temporary = host.env.TMPDIR || host.env.TEMP || tmpdir();
   return {
     skills: createSkills(files, {

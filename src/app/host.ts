@@ -3,6 +3,8 @@ import type { Gate } from '../gates/gate.ts';
 import type { RunStart } from '../protocol/events.ts';
 import type { Authority } from '../protocol/operations.ts';
 import type { Transports } from '../seats/governor.ts';
+import type { KeyStore } from '../seats/keys.ts';
+import type { EditorModels } from '../seats/kinds/vscode.ts';
 import type { Environment } from '../seats/transport.ts';
 import type { Network } from '../skills/web/guard.ts';
 import type { Writer } from '../workspace/writer.ts';
@@ -25,6 +27,9 @@ export interface Host {
   writer?: Writer;
   /** Tells the person of something that is no answer to their command, such as a delivery put back after a crash. */
   warn?(text: string): void;
+  /** Where keys are kept, before the key file. */
+  keys?: KeyStore;
+  editorModels?: EditorModels;
   transports?: Partial<Transports>;
   gates?: Gate[];
   network?: Network;

@@ -4,7 +4,7 @@ import { CommandsConfig } from './command.ts';
 import { Duration } from './duration.ts';
 import { WebConfig } from './research.ts';
 import { ModeOptions } from './routes.ts';
-import { SeatConfig, SeatId, SeatOverride } from './seat-config.ts';
+import { LowQuota, SeatConfig, SeatId, SeatOverride } from './seat-config.ts';
 import { Role } from './seats.ts';
 
 export const Roles = z.partialRecord(Role, z.string());
@@ -13,6 +13,9 @@ export type Roles = z.infer<typeof Roles>;
 export const Config = z.strictObject({
   seats: z.record(SeatId, SeatConfig).optional(),
   bench: z.record(SeatId, SeatOverride).default({}),
+  lowQuota: LowQuota.default('auto'),
+  /** Whether replies are kept and used again. */
+  cache: z.boolean().default(false),
   roles: Roles.default({}),
   modes: z.strictObject(ModeOptions.omit({ authors: true }).shape).default({}),
   limits: z

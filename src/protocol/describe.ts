@@ -5,6 +5,7 @@ import type { RunEvent, Status } from './events.ts';
 import type { RunReport } from './report.ts';
 import type { Decision } from './request.ts';
 import type { Role } from './seats.ts';
+import { describeCall } from './usage.ts';
 import { count, duration, listOf, oneLine } from './words.ts';
 
 export const DEMONSTRATION = 'Demonstration: offline mock seats took part. This is not the work of a model.';
@@ -118,7 +119,7 @@ export function describeEvent(event: RunEvent): string {
     case 'call.finished':
       return event.failure
         ? `${event.seat} failed: ${oneLine(event.failure.message, 200)}`
-        : `${event.seat} replied in ${duration(event.ms)}`;
+        : `${event.seat} replied in ${duration(event.ms)}: ${describeCall(event.usage)}`;
     case 'request.opened':
       return `Asked you: ${event.request.title}`;
     case 'request.decided':

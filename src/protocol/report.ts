@@ -47,6 +47,7 @@ export const RunReport = RunSummary.extend({
   changeset: Hash.nullable(),
   files: z.array(FileChange),
   gates: z.array(GateResult),
+  warnings: z.array(z.string()),
   /** The mode that did the work, which under `auto` is the router's choice. */
   route: ChosenRoute.nullable(),
   packages: z.array(Package.extend({ state: PackageState })),
@@ -91,6 +92,7 @@ export function toReport(state: RunState): RunReport {
     changeset: result && files.length > 0 ? result.changeset.hash : null,
     files,
     gates: result?.gates ?? [],
+    warnings: state.warnings,
     route: state.route,
     packages: state.packages,
     takes: state.takes,

@@ -6,9 +6,10 @@ import type { Package, PackageState } from './plan.ts';
 import type { Problem } from './problem.ts';
 import type { Limits, Pending } from './request.ts';
 import type { ChosenRoute } from './routes.ts';
-import type { Dropout, Role } from './seats.ts';
+import { type Dropout, LOW_QUOTA, type Role } from './seats.ts';
 import { type Spending, withSpending } from './spending.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
+import { unique } from './words.ts';
 
 export interface ActiveCall {
   key: string;
@@ -38,6 +39,8 @@ export interface RunState {
   /** Whether some work waits for a resume. */
   halted: boolean;
   degraded: Dropout[];
+  /** What a person should know about the seats, though none dropped out. */
+  warnings: string[];
   result: Result | null;
 }
 
@@ -67,6 +70,7 @@ function begin({ v, seq, at, epoch, prev, hash, type, ...start }: EventOf<'run.s
     pending: [],
     halted: false,
     degraded: start.absent,
+    warnings: start.lowQuota ? [LOW_QUOTA] : [],
     result: null,
   };
 }
@@ -104,6 +108,7 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
         active: state.active.filter((call) => call.key !== event.key),
         usage: addUsage(state.usage, event.usage),
         spending: withSpending(state.spending, event),
+        warnings: event.warning ? unique([...state.warnings, event.warning]) : state.warnings,
       };
     case 'request.opened':
       return { pending: [...state.pending, event.request] };

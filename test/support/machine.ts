@@ -13,6 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { SEALED } from './sealed.ts';
 
 export type Files = Record<string, string | Buffer>;
 
@@ -28,6 +29,7 @@ export class Machine {
     TMPDIR: join(this.folder, 'tmp'),
     GANG8_HOME: join(this.folder, 'store'),
     PATH: this.bin,
+    ...SEALED,
     ...(process.env.SystemRoot ? { SystemRoot: process.env.SystemRoot } : {}),
   };
 

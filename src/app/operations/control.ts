@@ -10,7 +10,7 @@ import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
 import { listOf } from '../../protocol/words.ts';
 import { readAttachments } from '../attachments.ts';
 import { modeNamed } from '../modes.ts';
-import { chooseRoster, loadSetup } from '../setup.ts';
+import { chooseRoster, giveAnotherChance, loadSetup } from '../setup.ts';
 import { recap, threadOf } from '../thread.ts';
 import { resolveFolders } from '../workspace.ts';
 import type { Handlers } from './handlers.ts';
@@ -64,13 +64,14 @@ export const control: Handlers<keyof typeof CONTROL> = {
     return history.report(run);
   },
 
-  async 'run.resume'({ run, limits, guidance, force }, { host, runner, history }) {
+  async 'run.resume'({ run, limits, guidance, force }, { host, governor, runner, history }) {
     const before = history.state(run);
     // Resuming what already waits for a person, or has ended, only shows where it stands.
     if (before.status !== 'running' && !isResumable(before) && !before.halted) return history.report(run);
     requireKnown([guidance.seat], before.start.roster, 'seat');
     requireKnown([guidance.package], before.packages, 'package');
     const setup = await loadSetup(host, before.start);
+    await giveAnotherChance(setup, governor, before.start.roster);
     await runner.resume(run, setup, force, (state) => {
       requireOpen(state, 'resumed');
       return {

@@ -1,9 +1,9 @@
 // Puts an open request to the person at the terminal.
-import { createInterface } from 'node:readline/promises';
 import type { App } from '../../app/app.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Pending } from '../../protocol/request.ts';
 import { showCard } from './evidence.ts';
+import { readLine } from './read-line.ts';
 import { showDiff } from './render.ts';
 import { inert } from './style.ts';
 
@@ -29,16 +29,5 @@ export async function askInPlace(
     if (['d', 'deny'].includes(typed)) return app.call('run.deny', { run, id });
     const text = takesWords && ['r', 'reply'].includes(typed) && (await readLine('Your reply: '));
     if (text) return app.call('run.answer', { run, id, text });
-  }
-}
-
-/** Ctrl+C and Ctrl+D give an empty line. */
-async function readLine(prompt: string): Promise<string> {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  try {
-    return (await Promise.race([terminal.question(prompt).catch(() => ''), closed])).trim();
-  } finally {
-    terminal.close();
   }
 }

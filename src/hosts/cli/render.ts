@@ -27,7 +27,7 @@ export function showReport(report: RunReport): string {
 }
 
 function showEvidence(report: RunReport): string {
-  const { demonstration, authors, gates, check, degraded } = report;
+  const { demonstration, authors, gates, check, degraded, warnings } = report;
   const warn = (text: string): string => paint('yellow', inert(text));
   return [
     ...(demonstration ? [warn(DEMONSTRATION)] : []),
@@ -38,6 +38,7 @@ function showEvidence(report: RunReport): string {
     ...(check?.findings.map((finding) => inert(`  ${describeFinding(finding)}`)) ?? []),
     ...(check?.caveats.map((caveat) => warn(`  ${caveat}`)) ?? []),
     ...degraded.map(({ seat, reason }) => warn(`${seat} dropped out: ${reason}`)),
+    ...warnings.map(warn),
   ].join('\n');
 }
 

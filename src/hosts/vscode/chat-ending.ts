@@ -44,12 +44,13 @@ function showRequest(pending: Pending): string {
   );
 }
 
-function showEvidence({ status, authors, check, gates, degraded, usage }: RunReport): string {
+function showEvidence({ status, authors, check, gates, degraded, warnings, usage }: RunReport): string {
   const notes = [
     ...(check?.findings.map(describeFinding) ?? []),
     ...(check?.caveats ?? []),
     ...gateNotices(gates),
     ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...warnings,
   ];
   const credits = [
     authors.length > 0 && literal(`Written by ${listOf(authors)}`),

@@ -12,6 +12,7 @@ import { RosterView } from './roster-view.ts';
 import { registerRunCommands } from './run-commands.ts';
 import { Runs } from './runs.ts';
 import { RunsView } from './runs-view.ts';
+import { registerSeatCommands } from './seat-commands.ts';
 import { settleDeliveries } from './settle.ts';
 import { registerSnapshots } from './snapshots.ts';
 import { registerStartCommands } from './start-commands.ts';
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSnapshots(projects),
     registerStartCommands(editor),
     registerRunCommands(editor),
+    registerSeatCommands(projects),
     registerReviewCommands(editor, context.storageUri ?? context.globalStorageUri),
     registerChatModel(),
     registerChat(editor, vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png')),

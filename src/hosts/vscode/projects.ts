@@ -5,6 +5,7 @@ import type { App } from '../../app/app.ts';
 import { type Host, PERSON } from '../../app/host.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { warn } from './messages.ts';
+import { environment, lentToSeats } from './seat-host.ts';
 import { editorWriter } from './writer.ts';
 
 /** A busy run writes many events at once; views need to hear of them once. */
@@ -100,7 +101,10 @@ export class Projects implements vscode.Disposable {
       name: 'vscode',
       authority: PERSON,
       folder,
-      env: process.env,
+      get env() {
+        return environment();
+      },
+      ...lentToSeats(this.context.secrets),
       assets: vscode.Uri.joinPath(extensionUri, 'dist').fsPath,
       stages: vscode.Uri.joinPath(storageUri ?? globalStorageUri, 'stage').fsPath,
       writer: editorWriter,
