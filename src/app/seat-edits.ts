@@ -19,6 +19,10 @@ export async function changeSeat(setup: Setup, id: string, settings: Record<stri
   });
 }
 
+export function assignRole(place: ConfigPlace, role: string, id: string): Promise<void> {
+  return editConfig(place, (document) => put(document, ['roles', role], id));
+}
+
 export function removeSeat(setup: Setup, id: string): Promise<void> {
   return editConfig(setup.place, (document) => {
     put(document, [sectionOf(setup), id], null);

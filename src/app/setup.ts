@@ -5,7 +5,7 @@ import type { RunStart } from '../protocol/events.ts';
 import { bullets } from '../protocol/markup.ts';
 import { GangError } from '../protocol/problem.ts';
 import type { SeatConfig } from '../protocol/seat-config.ts';
-import { isUsable, type SeatStatus } from '../protocol/seats.ts';
+import { isUsable, Role, SeatInfo, type SeatStatus } from '../protocol/seats.ts';
 import { listOf, unique } from '../protocol/words.ts';
 import type { Governor } from '../seats/governor.ts';
 import { type Lineup, lineUp } from '../seats/lineup.ts';
@@ -43,7 +43,9 @@ export async function seatStatuses(
     [...lineup].map(async ([id, seat]) => {
       const { enabled = true } = seat;
       const profile = await governor.profile(id, seat, lineup, wanted(id, enabled) ? 'fresh' : 'none');
-      return { ...profile.info, enabled, health: await profile.health() };
+      const roles = Role.options.filter((role) => config.roles[role] === id);
+      const [health, price] = await Promise.all([profile.health(), profile.price(profile.info.model)]);
+      return { ...profile.info, enabled, roles, health, price, keyName: governor.keyNameOf(seat) };
     }),
   );
   const live = seats.filter(({ enabled, health }) => enabled && isUsable(health));
@@ -64,9 +66,7 @@ export async function chooseRoster(
   const wanted = order.flatMap((name) =>
     all.filter(({ id, enabled }) => id === name && isWanted(id, enabled)),
   );
-  const roster = wanted
-    .filter(({ health }) => isUsable(health))
-    .map(({ enabled, lead, health, ...seat }) => seat);
+  const roster = wanted.filter(({ health }) => isUsable(health)).map((seat) => SeatInfo.parse(seat));
   const reasonOf = ({ health }: SeatStatus): string => health.detail ?? health.state;
 
   if (roster.length === 0) {

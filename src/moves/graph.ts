@@ -12,13 +12,23 @@ import { write } from './write.ts';
 export type Assign = (item: Package, ancestors: Draft[]) => Assignment;
 
 export function buildGraph(run: Run, { packages }: Plan, assign: Assign): Promise<Draft[]> {
+  /** Its checks could not pass without the files that it has only a contract for, so they wait for the whole. */
+  const assignAlone: Assign = (item, ancestors) => {
+    const isComplete = [item, ...ancestorsOf(item, packages)].every(({ contracts }) =>
+      contracts.every(
+        (id) => id === item.id || ancestors.some(({ assignment }) => assignment.package === id),
+      ),
+    );
+    return { ...assign(item, ancestors), ...(!isComplete && { checks: [] }) };
+  };
+
   const gated: (item: Package) => Promise<Draft> = memoise(async (item) => {
     const scope = run.scope(`package:${item.id}`);
     // Ancestors only, and their first passing version: the order in which others finish cannot alter a prompt.
     const ancestors = await Promise.all(ancestorsOf(item, packages).map(gated));
     const inputs = changesOf(ancestors);
     const draft = await write(scope, authorsFor(run, item.owner), {
-      assignment: assign(item, ancestors),
+      assignment: assignAlone(item, ancestors),
       inputs,
     });
     return onlyDraft(await assureGates(scope, { drafts: [draft], inputs, package: item.id }));
@@ -31,12 +41,16 @@ export function buildGraph(run: Run, { packages }: Plan, assign: Assign): Promis
     const first = await gated(item);
     announce('reviewing', first);
     const ancestors = await Promise.all(ancestorsOf(item, packages).map(reviewed));
-    const drafts = [{ ...first, assignment: assign(item, ancestors) }];
+    const drafts = [{ ...first, assignment: assignAlone(item, ancestors) }];
     const checked = await assure(scope, { drafts, inputs: changesOf(ancestors), package: item.id });
     await putOnStage(scope, checked);
     const draft = onlyDraft(checked);
     announce('done', draft);
-    return { ...draft, review: { of: versionOf(draft), check: checked.check } };
+    return {
+      ...draft,
+      assignment: assign(item, ancestors),
+      review: { of: versionOf(draft), check: checked.check },
+    };
   });
 
   return Promise.all(packages.map(reviewed));

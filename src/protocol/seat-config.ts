@@ -1,7 +1,7 @@
 // One entry under `seats` or `bench` in the config file.
 import * as z from 'zod';
 import { Duration } from './duration.ts';
-import { Billing } from './seats.ts';
+import { Billing, Price } from './seats.ts';
 
 export const SeatId = z
   .string()
@@ -21,14 +21,7 @@ const Command = z.union([
 const HttpUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' });
 const Model = z.string().regex(/^[^-\s]/, "expected a model's name");
 
-/** US dollars for a million tokens. */
-export const Price = z.strictObject({
-  input: z.number().min(0),
-  output: z.number().min(0),
-  cached: z.number().min(0).optional(),
-  cacheWrite: z.number().min(0).optional(),
-});
-export type Price = z.infer<typeof Price>;
+export { Price };
 
 const common = {
   enabled: z.boolean().optional(),

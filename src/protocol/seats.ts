@@ -18,6 +18,15 @@ export type Role = z.infer<typeof Role>;
 export const Billing = z.enum(['subscription', 'api', 'local']);
 export type Billing = z.infer<typeof Billing>;
 
+/** US dollars for a million tokens. */
+export const Price = z.strictObject({
+  input: z.number().min(0),
+  output: z.number().min(0),
+  cached: z.number().min(0).optional(),
+  cacheWrite: z.number().min(0).optional(),
+});
+export type Price = z.infer<typeof Price>;
+
 export const SeatInfo = z.object({
   id: z.string(),
   kind: z.string(),
@@ -48,7 +57,16 @@ export function isUsable({ state }: Health): boolean {
   return state === 'ready' || state === 'unknown' || state === 'cooling_down';
 }
 
-export const SeatStatus = SeatInfo.extend({ enabled: z.boolean(), lead: z.boolean(), health: Health });
+export const SeatStatus = SeatInfo.extend({
+  enabled: z.boolean(),
+  lead: z.boolean(),
+  /** The roles that the config prefers it for. */
+  roles: z.array(Role),
+  health: Health,
+  price: Price.optional(),
+  /** The variable that holds its key. */
+  keyName: z.string().optional(),
+});
 export type SeatStatus = z.infer<typeof SeatStatus>;
 
 export const SeatFailure = z.object({

@@ -6,7 +6,7 @@ import { editConfig } from '../config-file.ts';
 import { ensureConfigFile } from '../config-template.ts';
 import { configPlace } from '../places.ts';
 import { propose } from '../proposal.ts';
-import { adoptRoster, changeSeat, removeSeat } from '../seat-edits.ts';
+import { adoptRoster, assignRole, changeSeat, removeSeat } from '../seat-edits.ts';
 import { isLowQuota, loadSetup, seatNamed, seatStatuses } from '../setup.ts';
 import { keyStoreOf } from '../site.ts';
 import type { Handlers } from './handlers.ts';
@@ -40,6 +40,13 @@ export const seats: Handlers<keyof typeof SEATS> = {
     seatNamed(setup.lineup, seat);
     await changeSeat(setup, seat, { enabled });
     return {};
+  },
+
+  async 'seat.assign'({ seat, role }, { host }) {
+    const setup = await loadSetup(host);
+    seatNamed(setup.lineup, seat);
+    await assignRole(setup.place, role, seat);
+    return { config: setup.place.file };
   },
 
   async 'seat.add'({ seat, settings }, { host }) {

@@ -1,4 +1,5 @@
 // Activation only registers things: it starts no process and sends no request.
+
 import * as vscode from 'vscode';
 import { Attention } from './attention.ts';
 import { registerChat } from './chat.ts';
@@ -8,6 +9,7 @@ import { Panels } from './panel.ts';
 import { Projects } from './projects.ts';
 import { Reviews } from './review.ts';
 import { registerReviewCommands } from './review-commands.ts';
+import { registerRosterCommands } from './roster-commands.ts';
 import { RosterView } from './roster-view.ts';
 import { registerRunCommands } from './run-commands.ts';
 import { Runs } from './runs.ts';
@@ -30,7 +32,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...Object.values(editor),
     output(),
-    new RosterView(projects),
+    new RosterView(projects, runs),
+    registerRosterCommands(projects),
     new RunsView(runs),
     showStatus(runs),
     registerSnapshots(projects),

@@ -27,7 +27,7 @@ function press(button: vscode.Command | undefined): unknown {
 export function remedyFor(code: Problem['code']): vscode.Command[] {
   if (code === 'no_seat') {
     return [
-      { title: 'Show Seats', command: 'gangOf8.roster.focus' },
+      { title: 'Set Up Seats', command: 'gangOf8.setUp' },
       { title: 'Try the Demonstration', command: 'gangOf8.demonstrate' },
     ];
   }

@@ -1,17 +1,27 @@
-// The seats, each with a checkbox that puts it on the roster.
+// The seats: who they are, how they are, what they are doing, and a checkbox that puts each on the roster.
 import * as vscode from 'vscode';
+import { describeActivity } from '../../protocol/describe.ts';
 import { toProblem } from '../../protocol/problem.ts';
-import { isUsable, type SeatStatus } from '../../protocol/seats.ts';
+import { isUsable, LOW_QUOTA, type SeatStatus } from '../../protocol/seats.ts';
 import { reporting } from './messages.ts';
 import type { Projects } from './projects.ts';
+import type { Runs } from './runs.ts';
+
+const BILLING = { subscription: 'subscription', api: 'pay per token', local: 'local' };
 
 export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly view: vscode.TreeView<SeatStatus>;
   private readonly parts: vscode.Disposable;
+  /** Kept, because a look at the seats may start programs, and activity changes many times a run. */
+  private seats: Promise<SeatStatus[]> | undefined;
+  private activity = '';
   readonly onDidChangeTreeData = this.changed.event;
 
-  constructor(private readonly projects: Projects) {
+  constructor(
+    private readonly projects: Projects,
+    private readonly runs: Runs,
+  ) {
     this.view = vscode.window.createTreeView('gangOf8.roster', {
       treeDataProvider: this,
       manageCheckboxStateManually: true,
@@ -20,20 +30,72 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
       this.view,
       this.changed,
       this.view.onDidChangeCheckboxState(({ items }) => this.toggle(items)),
-      projects.onDidChangeSetup(() => this.changed.fire()),
+      projects.onDidChangeSetup(() => this.reload()),
+      runs.onDidChange(() => this.followActivity()),
       vscode.workspace.onDidSaveTextDocument(
-        ({ languageId }) => ['yaml', 'json'].includes(languageId) && this.changed.fire(),
+        ({ languageId }) => ['yaml', 'json'].includes(languageId) && this.reload(),
       ),
     );
   }
 
-  async getChildren(): Promise<SeatStatus[]> {
+  getChildren(): Promise<SeatStatus[]> {
+    this.seats ??= this.load();
+    return this.seats;
+  }
+
+  getTreeItem({
+    id,
+    model,
+    family,
+    kind,
+    enabled,
+    lead,
+    roles,
+    health,
+    billing,
+  }: SeatStatus): vscode.TreeItem {
+    const calls = this.runs.all.flatMap(({ active }) => active.filter(({ seat }) => seat === id));
+    const doing = calls.map((call) => describeActivity(call).slice(`${id} is `.length)).join(', ');
+    const state = health.state === 'unknown' ? 'untried' : health.state.replaceAll('_', ' ');
+    const parts = [...(lead ? ['lead'] : []), ...roles.filter((role) => role !== 'lead')];
+    const warning = new vscode.ThemeIcon(
+      'warning',
+      enabled ? new vscode.ThemeColor('list.warningForeground') : undefined,
+    );
+    return {
+      id,
+      label: id,
+      description: [doing || state, ...parts, model ?? kind, billing && BILLING[billing]]
+        .filter(Boolean)
+        .join(' · '),
+      tooltip: [
+        `${id}: ${model ?? 'its own model'}, by ${family}, through ${kind}`,
+        `${state}${billing ? `, ${BILLING[billing]}` : ''}`,
+        health.detail,
+      ]
+        .filter(Boolean)
+        .join('\n'),
+      iconPath: isUsable(health)
+        ? new vscode.ThemeIcon(doing ? 'loading~spin' : lead ? 'star-full' : 'account')
+        : warning,
+      contextValue: isUsable(health) ? 'seat' : 'seat unready',
+      checkboxState: {
+        state: enabled ? vscode.TreeItemCheckboxState.Checked : vscode.TreeItemCheckboxState.Unchecked,
+        tooltip: enabled ? 'On the roster' : 'Off the roster',
+      },
+    };
+  }
+
+  dispose(): void {
+    this.parts.dispose();
+  }
+
+  private async load(): Promise<SeatStatus[]> {
+    this.view.message = undefined;
     if (!this.projects.usable) return [];
     try {
-      const { seats } = await (await this.projects.current()).call('seat.list', {});
-      this.view.message = seats.some(({ kind }) => kind === 'mock')
-        ? 'Demonstration: mock seats are offline stand-ins, not models.'
-        : undefined;
+      const { seats, lowQuota } = await (await this.projects.current()).call('seat.list', {});
+      this.view.message = adviceOn(seats) ?? (lowQuota ? LOW_QUOTA : undefined);
       return seats;
     } catch (error) {
       const { message, hint } = toProblem(error);
@@ -42,24 +104,20 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
     }
   }
 
-  getTreeItem({ id, model, family, kind, enabled, lead, health, billing }: SeatStatus): vscode.TreeItem {
-    const state = health.state.replaceAll('_', ' ');
-    return {
-      id,
-      label: id,
-      description: [lead && 'lead', model ?? kind, billing, health.state !== 'unknown' && state]
-        .filter(Boolean)
-        .join(' · '),
-      tooltip: health.detail ?? `Kind ${kind}, family ${family}, health ${state}`,
-      iconPath: isUsable(health)
-        ? new vscode.ThemeIcon(lead ? 'star-full' : 'account')
-        : new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')),
-      checkboxState: enabled ? vscode.TreeItemCheckboxState.Checked : vscode.TreeItemCheckboxState.Unchecked,
-    };
+  private reload(): void {
+    this.seats = undefined;
+    this.changed.fire();
   }
 
-  dispose(): void {
-    this.parts.dispose();
+  /** When the work stops, the calls may have changed a seat's health. */
+  private followActivity(): void {
+    const before = this.activity;
+    this.activity = this.runs.all
+      .flatMap(({ status, active }) => (status === 'running' ? ['run', ...active.map(({ key }) => key)] : []))
+      .join();
+    if (this.activity === before) return;
+    if (this.activity === '') this.reload();
+    else this.changed.fire();
   }
 
   private async toggle(items: readonly [SeatStatus, vscode.TreeItemCheckboxState][]): Promise<void> {
@@ -68,6 +126,14 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
       for (const [{ id }, state] of items)
         await app.call('seat.enable', { seat: id, enabled: state === vscode.TreeItemCheckboxState.Checked });
     });
-    this.changed.fire();
+    this.reload();
   }
+}
+
+function adviceOn(seats: SeatStatus[]): string | undefined {
+  const live = seats.filter(({ enabled, health }) => enabled && isUsable(health));
+  if (live.some(({ kind }) => kind === 'mock'))
+    return 'Demonstration: mock seats are offline stand-ins, not models.';
+  if (live.length === 0) return "No seat is ready yet. A seat's wrench says what it needs, and fixes it.";
+  return live.length === 1 ? 'One seat can work, but it takes a second to check it.' : undefined;
 }

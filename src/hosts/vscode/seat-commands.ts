@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Probe } from '../../protocol/seats.ts';
-import { listOf } from '../../protocol/words.ts';
+import { listOf, unique } from '../../protocol/words.ts';
 import { registerAll, tell, warn } from './messages.ts';
 import type { Projects } from './projects.ts';
 
@@ -49,14 +49,16 @@ async function setUp(app: App): Promise<void> {
   await chosen?.act();
 }
 
-async function storeKey(app: App): Promise<boolean> {
-  const { keys } = await app.call('seat.list', {});
-  const names = keys.includes('OPENROUTER_API_KEY') ? keys : [...keys, 'OPENROUTER_API_KEY'];
-  const name = await vscode.window.showQuickPick(names, {
-    title: 'Store a Key',
-    placeHolder: 'Which key?',
-    ignoreFocusOut: true,
-  });
+export async function storeKey(app: App, known?: string): Promise<boolean> {
+  const names = (): Promise<string[]> =>
+    app.call('seat.list', {}).then(({ keys }) => unique([...keys, 'OPENROUTER_API_KEY']));
+  const name =
+    known ??
+    (await vscode.window.showQuickPick(names(), {
+      title: 'Store a Key',
+      placeHolder: 'Which key?',
+      ignoreFocusOut: true,
+    }));
   if (!name) return false;
   const prompt = "It goes into the editor's secret storage. Leave it empty to remove the stored key.";
   const key = await vscode.window.showInputBox({ title: name, prompt, password: true, ignoreFocusOut: true });
@@ -77,6 +79,6 @@ async function probeSeats(app: App): Promise<void> {
   (failed.length > 0 ? warn : tell)(`${names(answered)} answered. ${reasons}`.trim());
 }
 
-function withProgress<T>(title: string, work: Promise<T>): Thenable<T> {
+export function withProgress<T>(title: string, work: Promise<T>): Thenable<T> {
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () => work);
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LowQuota, SeatId, VariableName } from '../seat-config.ts';
-import { Probe, SeatStatus } from '../seats.ts';
+import { Probe, Role, SeatStatus } from '../seats.ts';
 import type { Operations } from './operation.ts';
 
 /** A seat's keys as the config file has them. */
@@ -40,6 +40,12 @@ export const SEATS = {
     authority: 'configure',
     input: z.object({ seat: z.string(), enabled: z.boolean() }),
     output: z.object({}),
+  },
+  'seat.assign': {
+    summary: 'Prefer a seat for a role, such as the lead.',
+    authority: 'configure',
+    input: z.object({ seat: z.string(), role: Role }),
+    output: written,
   },
   'seat.add': {
     summary: 'Add a seat to the config.',

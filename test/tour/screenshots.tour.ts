@@ -1,0 +1,137 @@
+// Every view, empty, busy and failed, in each theme, into test-results/. The README's go to media/screenshots/.
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { onTestFinished, test } from 'vitest';
+import { startSeats } from '../support/cli.ts';
+import { Editor, THEMES } from '../support/editor.ts';
+import { machine } from '../support/machine.ts';
+import { artifact, edit, held, PASS, plan, prefers } from '../support/script.ts';
+import { ROOT } from '../support/tools.ts';
+
+const SERVER = `import { createServer } from 'node:http';
+
+export const server = createServer((request, response) => {
+  response.end('Hello');
+});
+`;
+const LIMITER = `export function createLimiter(limit, windowMs) {
+  const calls = new Map();
+  return (client, now = Date.now()) => {
+    const recent = (calls.get(client) ?? []).filter((at) => now - at < windowMs);
+    calls.set(client, recent);
+    return recent.length < limit && recent.push(now) > 0;
+  };
+}
+`;
+const FINDING = {
+  severity: 'P3',
+  path: 'src/limiter.js',
+  quote: 'calls.set(client, recent);',
+  claim: 'A client that never returns keeps its entry, so the map only grows.',
+};
+const after = (ms: number, line: string) => () => sleep(ms).then(() => line);
+
+test('screenshots', async () => {
+  const { cast, seats, close } = await startSeats({}, ['claude', 'codex', 'gemini']);
+  onTestFinished(close);
+  const user = machine({ 'src/server.js': SERVER }).configure('');
+  const editor = await Editor.open(user, {
+    settings: { 'comments.openView': 'never', 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
+  });
+  onTestFinished(editor.close);
+  const shoot = async (name: string) => {
+    await editor.page.mouse.move(0, 0);
+    for (const theme of Object.keys(THEMES)) {
+      await editor.useTheme(theme);
+      await sleep(700);
+      await editor.screenshot(`tour ${name} ${theme}`);
+    }
+  };
+
+  await editor.view('Runs').getByText('short tour').click();
+  await editor.row('Roster', 'claude').waitFor();
+  await editor.page.getByText('Meet your seats').first().waitFor();
+  await shoot('empty');
+  await editor.tidy();
+
+  const scripted = (id: string, family: string) => [
+    id,
+    { ...seats[id], family, model: 'scripted', billing: 'subscription' },
+  ];
+  user.configure({
+    seats: Object.fromEntries([
+      scripted('claude', 'anthropic'),
+      scripted('codex', 'openai'),
+      scripted('gemini', 'google'),
+    ]),
+  });
+  await editor.command('Gang of 8: Refresh');
+  const wiring = held(
+    `Answers 429 past 100 calls a minute.\n${edit('src/server.js', "import { createServer } from 'node:http';", "import { createServer } from 'node:http';\nimport { createLimiter } from './limiter.js';\n\nconst allow = createLimiter(100, 60_000);")}${edit('src/server.js', "  response.end('Hello');", "  if (!allow(request.socket.remoteAddress)) return response.writeHead(429).end();\n  response.end('Hello');")}`,
+  );
+  cast.script = {
+    architect: after(
+      1200,
+      plan({
+        limiter: { title: 'Sliding-window limiter', owner: 'codex', outputs: ['src/limiter.js'] },
+        wiring: {
+          title: 'Use it in the server',
+          owner: 'gemini',
+          outputs: ['src/server.js'],
+          after: ['limiter'],
+        },
+        tests: { title: 'Tests', owner: 'claude', outputs: ['test/limiter.test.js'], contracts: ['limiter'] },
+      }),
+    ),
+    'author:limiter': after(
+      2500,
+      `Counts each client's recent calls.\n${artifact('src/limiter.js', LIMITER)}`,
+    ),
+    'author:tests': after(
+      3000,
+      `Covers the limit.\n${artifact('test/limiter.test.js', "import assert from 'node:assert';\nimport { createLimiter } from '../src/limiter.js';\n\nconst allow = createLimiter(1, 10);\nassert.deepEqual([allow('a', 0), allow('a', 5), allow('a', 10)], [true, false, true]);\n")}`,
+    ),
+    'author:wiring': wiring,
+    'reviewer:limiter': after(1500, JSON.stringify({ verdict: 'PASS', findings: [FINDING] })),
+    reviewer: after(1200, PASS),
+  };
+  await editor.chat('@gang /goal add a rate limiter with tests');
+  await editor.row('Runs', 'add a rate limiter').click();
+  await editor.panel.locator('.package.done', { hasText: 'Tests' }).waitFor();
+  await editor.panel.locator('.package.done', { hasText: 'limiter' }).waitFor();
+  await shoot('busy');
+  wiring.release();
+  await editor.comment('only grows').waitFor();
+  await shoot('review');
+  await editor.tidy();
+
+  cast.script = {
+    author: ({ seat }) =>
+      `Use ${seat === 'codex' ? 'a token bucket' : `a window, says ${seat.length}${seat[0]}`}.`,
+    judge: prefers(['bucket']),
+  };
+  await editor.chat('@gang /best which algorithm?');
+  await editor.row('Runs', 'which algorithm').filter({ hasText: 'Answered' }).click();
+  await editor.panel.getByText('Best first').first().waitFor();
+  await shoot('ballots');
+  await editor.tidy();
+
+  cast.script = {
+    architect: plan({
+      store: { owner: 'codex', task: 'Keep the counts in Redis.' },
+      docs: { owner: 'claude', after: ['store'] },
+    }),
+    author: 'I could not.',
+  };
+  await editor.request('Gang of 8: Start Goal', 'share the limit across servers');
+  await editor.panel.getByRole('button', { name: 'Retry' }).waitFor();
+  await shoot('failed');
+
+  mkdirSync(join(ROOT, 'media', 'screenshots'), { recursive: true });
+  for (const name of ['busy', 'review'])
+    copyFileSync(
+      join(ROOT, 'test-results', `tour-${name}-dark.png`),
+      join(ROOT, 'media', 'screenshots', `${name}.png`),
+    );
+});
