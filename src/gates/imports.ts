@@ -27,6 +27,8 @@ const SOURCES: Record<string, string[]> = {
   '.mjs': ['.mts', '.d.mts'],
   '.cjs': ['.cts', '.d.cts'],
   '.ts': ['.d.ts'],
+  '.mts': ['.d.mts'],
+  '.cts': ['.d.cts'],
 };
 /** Places that a build or a framework fills. */
 const GENERATED =

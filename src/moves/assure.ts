@@ -83,12 +83,18 @@ async function holdBack(run: Run, work: Checked): Promise<Work> {
       status: failedGates && work.package ? 'paused' : 'refused',
       error,
     });
-    const mended = await repair(
-      scope,
-      withProofs(work, work.check.findings),
-      faults,
-      meantFor(work.package, guidance),
-    );
+    const meant = meantFor(work.package, guidance);
+    // A command may have failed for a reason that the person has since put right, and trying it costs no call.
+    if (
+      !meant.text &&
+      !meant.seat &&
+      work.gates.some(({ command, outcome }) => command && outcome === 'failed')
+    )
+      return {
+        ...work,
+        drafts: work.drafts.map((draft) => ({ ...draft, retries: (draft.retries ?? 0) + 1 })),
+      };
+    const mended = await repair(scope, withProofs(work, work.check.findings), faults, meant);
     if (mended) return mended;
   }
 }

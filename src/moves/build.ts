@@ -13,13 +13,10 @@ import { changesOf, type Draft, producedBy, type Work } from './draft.ts';
 export function isBuilt(draft: Draft, { inputs, drafts }: Work): boolean {
   const { built, changeset, scaffold = NO_CHANGES } = draft;
   if (!built) return !draft.builds?.length;
-  const now = new Map(
-    combine(inputs, changesOf(drafts), scaffold).entries.map(({ path, next }) => [path, next]),
-  );
-  return (
-    Object.entries(built).every(([path, hash]) => now.get(path) === hash) &&
-    combine(changeset, scaffold).entries.every(({ path }) => Object.hasOwn(built, path))
-  );
+  // A file that has since been left out changes nothing about what was built.
+  const own = combine(changeset, scaffold).entries;
+  const used = combine(inputs, changesOf(drafts)).entries.filter(({ path }) => Object.hasOwn(built, path));
+  return [...own, ...used].every(({ path, next }) => built[path] === next);
 }
 
 /** The work with every build done that is due, and the builds that failed. */
@@ -37,11 +34,11 @@ export async function buildAll(run: Run, start: Work): Promise<{ work: Work; fai
 }
 
 async function buildDraft(run: Run, draft: Draft, around: Changeset): Promise<Draft | GateResult> {
-  const { builds = [], scaffold = NO_CHANGES, seat } = draft;
+  const { builds = [], scaffold = NO_CHANGES } = draft;
   const produced = producedBy(draft);
   let changeset = seal(draft.changeset.entries.filter(({ path }) => !produced.includes(path)));
   for (const build of builds) {
-    const made = await runBuild(run, build, seat, combine(around, scaffold, changeset));
+    const made = await runBuild(run, build, draft, combine(around, scaffold, changeset));
     if ('gate' in made) return made;
     changeset = combine(changeset, made);
   }
@@ -52,7 +49,7 @@ async function buildDraft(run: Run, draft: Draft, around: Changeset): Promise<Dr
 async function runBuild(
   run: Run,
   { command, produces }: Build,
-  seat: string,
+  { seat, retries }: Draft,
   staged: Changeset,
 ): Promise<Changeset | GateResult> {
   const failure = (detail: string): GateResult => ({
@@ -79,7 +76,7 @@ async function runBuild(
   if (refusal) return failure(refusal);
 
   const why = `${seat} builds ${listOf(produces)} with it.`;
-  const ran = await runCommand(run, { skill: 'build_artifact', command, why, staged, produces });
+  const ran = await runCommand(run, { skill: 'build_artifact', command, why, staged, produces, retries });
   if (ran.denied) return { ...failure(account(command, ran)), denied: !ran.said };
   if (ran.exit !== 0) return failure(account(command, ran));
 

@@ -12,6 +12,8 @@ export interface Command extends Pick<Card, 'skill' | 'command' | 'why' | 'scrip
   staged: Changeset;
   produces?: string[];
   install?: Install;
+  /** With another number, an earlier result no longer stands, and nor does an earlier decision on a build. */
+  retries?: number;
 }
 
 /** `said` is what the person wrote in place of an approval. */
@@ -34,7 +36,7 @@ export async function runCommand(run: Run, order: Command): Promise<Outcome> {
   const card = cardFor(order, terms.sandbox);
   const files = card.covers === 'files' && !order.install && order.staged.hash;
   // Shared by the whole run, so that packages with the same check raise one card between them.
-  const key = `card:${shortKey([card.skill, card.command, card.sandbox, files])}`;
+  const key = `card:${shortKey([card.skill, card.command, card.sandbox, files, order.produces && order.retries])}`;
   const denial = await run.root.checkpoint(key, (scope) => askFor(scope, card));
   return denial ?? execute(run, order, terms, 'person');
 }
@@ -44,7 +46,7 @@ export function execute(run: Run, order: Command, terms: Terms, by: 'config' | '
   const { skill, command, staged, produces = [], install } = order;
   const card = cardFor(order, terms.sandbox);
   const { sandbox } = card;
-  const key = `command:${shortKey([command, staged.hash, produces, terms.installed])}`;
+  const key = `command:${shortKey([command, staged.hash, produces, terms.installed, order.retries || 0])}`;
 
   return run.root.checkpoint(key, async (shared): Promise<Outcome> => {
     for (let attempt = 1; ; attempt++) {

@@ -39,6 +39,8 @@ export interface Draft {
   installed?: string[];
   /** Tests that reproduced a finding. It must pass them. */
   proofs?: Proof[];
+  /** How often a person has had its commands tried afresh. */
+  retries?: number;
   /** A review of this draft alone. `of` names the version that was read. */
   review?: { of: string; check: Check };
 }

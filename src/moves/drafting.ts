@@ -114,9 +114,11 @@ export class Drafting {
       changeset: seal(own.filter(isOffered)),
       scaffold: builds.length > 0 && kept.length > 0 ? seal(kept) : undefined,
       builds: builds.length > 0 ? builds : undefined,
-      built: sameBuilds ? before?.built : undefined,
+      built:
+        sameBuilds && producedBy({ builds }).every((path) => holds(own, path)) ? before?.built : undefined,
       installed: installed.length > 0 ? installed : undefined,
       proofs: before?.proofs,
+      retries: before?.retries,
     };
   }
 }

@@ -23,7 +23,13 @@ export async function runTests(run: Run, work: Work, ask: boolean): Promise<Gate
   const checks = commands.map(async (command) => {
     const owners = drafts.filter((draft) => checksOf(draft).includes(command));
     const why = `The plan names it as a check of ${listOf(owners.map(({ assignment }) => assignment.package ?? 'the work'))}.`;
-    const outcome = await runCommand(run, { skill: 'run_tests', command, why, staged });
+    const outcome = await runCommand(run, {
+      skill: 'run_tests',
+      command,
+      why,
+      staged,
+      retries: retriesOf(drafts),
+    });
     return resultOf('check', command, outcome, owners);
   });
   const proofs = drafts.flatMap((draft) =>
@@ -48,7 +54,7 @@ async function runUsual(
   );
   if (!command || checks.includes(command)) return [];
   const why = "These are the project's usual tests. If they fail, they are also run without the change.";
-  const order: Command = { skill: 'run_tests', command, why, staged };
+  const order: Command = { skill: 'run_tests', command, why, staged, retries: retriesOf(drafts) };
   const terms = await termsFor(run, order);
   const notRun: GateResult = {
     gate: 'tests',
@@ -87,6 +93,10 @@ function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): Gate
     old.length > 0 && `These are new:\n${some(fresh)}`,
   );
   return { ...result, failing: fresh.length, detail };
+}
+
+function retriesOf(drafts: Draft[]): number {
+  return Math.max(0, ...drafts.map(({ retries = 0 }) => retries));
 }
 
 function some(names: string[]): string {

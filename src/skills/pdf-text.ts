@@ -1,4 +1,4 @@
-// The text of a PDF. The reader is large, so this is loaded on first use.
+// The text of a PDF. The reader is large, so this is loaded on first use. From 1.9 on it needs Node 22.
 import { extractText, getDocumentProxy } from 'unpdf';
 
 export async function pdfText(bytes: Uint8Array): Promise<string> {

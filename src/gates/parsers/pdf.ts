@@ -8,6 +8,9 @@ export async function hasPages(bytes: Uint8Array): Promise<boolean> {
       .then(Boolean)
       .finally(() => document.loadingTask.destroy());
   } catch (error) {
-    return (error as Error).name === 'PasswordException';
+    // The reader's own exceptions are about the file. Anything else is a fault of the gate.
+    const { name } = error as Error;
+    if (!name.endsWith('Exception')) throw error;
+    return name === 'PasswordException';
   }
 }

@@ -1,5 +1,5 @@
 // Python. The bundled grammar knows the newest syntax and misreads some of the rest; the machine's interpreter
-// is exact and may be older than the project's. So a file fails only on the interpreter's word.
+// is exact and may be older than the project's. So neither is believed beyond what it can know.
 import { parser } from '@lezer/python';
 import { execa } from 'execa';
 import type { GateSettings } from '../gate.ts';
@@ -21,6 +21,10 @@ const NEWER: [minor: number, line: RegExp][] = [
   [12, /^\s*(type \w+.*=|(async )?def \w+\[|class \w+\[)|\bf["'].*\{[^}]*["'\\]/],
   [14, /\bt["']|^\s*except [\w.]+,/],
 ];
+
+const STRINGS_AND_COMMENTS = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?\1|(["'])(?:\\\r?[\s\S]|[^\\\n])*?\2/g;
+const BRACKETED = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}/g;
+const HEADER_WITHOUT_COLON = /^[ \t]*(def|class|if|elif|else|for|while|try|except|finally|with)\b[^:\n]*$/m;
 
 export async function parsePython(
   text: string,
@@ -51,8 +55,14 @@ export async function parsePython(
     : faultAt(text, line, message);
 }
 
+/** The grammar alone has found an error. It stands only if it is of a kind that no valid file has. */
 function judgeAlone(text: string, line: number): Parsed {
-  return faultAt(text, line, 'Invalid syntax.');
+  const code = text.replace(STRINGS_AND_COMMENTS, (found) => (found.startsWith('#') ? '' : '0'));
+  let flat = code.replace(/\\\r?\n/g, ' ');
+  for (let before = ''; before !== flat; ) [before, flat] = [flat, flat.replace(BRACKETED, ' 0 ')];
+  if (/[()[\]{}]/.test(flat)) return faultAt(text, line, 'A bracket has no partner.');
+  if (HEADER_WITHOUT_COLON.test(flat)) return faultAt(text, line, 'A colon is missing.');
+  return { doubt: `Line ${line} may be wrong, and there is no Python on this machine to say.` };
 }
 
 function readWithGrammar(text: string): { error?: number; imports: string[] } {

@@ -48,7 +48,7 @@ export function parseScript(text: string, path: string): Parsed {
   return faultAt(text, furthest?.loc?.line ?? 1, furthest?.message.replace(/ \(\d+:\d+\)$/, '') ?? '');
 }
 
-/** An import inside `try` is one that the code is ready to do without. */
+/** An import inside `try` is one that the code is ready to do without. A bundle brings its own `require`. */
 function importsOf(program: Node): string[] {
   const found: string[] = [];
   const open = [program];
@@ -57,7 +57,8 @@ function importsOf(program: Node): string[] {
     const named = (isRequire ? (node.arguments as Node[])[0] : node.source) as Node | undefined;
     if (named?.type === 'StringLiteral' && /^\.\.?(\/|$)/.test(String(named.value)))
       found.push(String(named.value));
-    if (node.type === 'TryStatement' && node.handler) continue;
+    const isBundled = Array.isArray(node.params) && node.params.some(({ name }) => name === 'require');
+    if (isBundled || (node.type === 'TryStatement' && node.handler)) continue;
     for (const value of Object.values(node)) {
       for (const child of Array.isArray(value) ? value : [value])
         if ((child as Node | null)?.type) open.push(child as Node);

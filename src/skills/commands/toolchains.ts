@@ -17,6 +17,7 @@ const IN_HOME = [
   '.rustup',
   '.cargo/registry',
   '.sdkman/candidates',
+  '.local/lib',
   '.local/share/mise/installs',
   '.local/share/uv/python',
   'go/pkg/mod',

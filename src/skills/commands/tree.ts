@@ -17,6 +17,7 @@ import { dirname, join, posix, relative, sep } from 'node:path';
 import pLimit from 'p-limit';
 import type { Files } from '../../engine/ports/world.ts';
 import type { Changeset } from '../../protocol/changeset.ts';
+import { SOURCE_FOLDER } from '../../protocol/paths.ts';
 import { systemCode } from '../../protocol/problem.ts';
 import { MAX } from '../../protocol/size-limits.ts';
 import { unique } from '../../protocol/words.ts';
@@ -32,7 +33,7 @@ export async function plantTree(
   tree: string,
 ): Promise<string[]> {
   const { root } = project;
-  const listed = (await project.list()).filter((path) => !path.startsWith('@from/'));
+  const listed = (await project.list()).filter((path) => !path.startsWith(SOURCE_FOLDER));
   const manifests = listed.filter((path) => posix.basename(path) === 'package.json');
   const dependencies = unique([
     ...['package.json', ...manifests].map((path) => posix.join(posix.dirname(path), 'node_modules')),

@@ -1,0 +1,134 @@
+import { expect, test } from 'vitest';
+import { artifact, edit, fail, PASS } from '../support/script.ts';
+import { gate, PROJECT, sum, testOf, workshop } from './workshop.ts';
+
+const change = (from: string, to: string) =>
+  edit('sum.mjs', `export const sum = (a, b) => ${from};`, `export const sum = (a, b) => ${to};`);
+const allowed = { commands: { allow: ['npm test'] } };
+const withOldFailure = { ...PROJECT, 'old.test.mjs': testOf('was always broken', 'sum(1, 1), 3') };
+
+test('the usual tests never block a run; asked for at approval, they get a wrong change repaired', async () => {
+  const { ask, act, approve, cast, machine } = workshop({
+    files: PROJECT,
+    config: { commands: { sandbox: 'none' } },
+    script: { lead: [change('b + a', 'a - b'), sum('a + b')] },
+  });
+  const offered = await ask();
+  expect(offered.pending).toMatchObject({ kind: 'promote', tests: 'npm test' });
+  expect(gate(offered, 'tests')).toMatchObject({
+    outcome: 'not_checked',
+    detail: expect.stringContaining('not run'),
+  });
+
+  expect(await act('run.test', { run: 'latest' })).toMatchObject({
+    pending: { card: { command: 'npm test' } },
+  });
+  const mended = await act('run.approve', { run: 'latest', always: true });
+  expect(gate(mended, 'tests')).toMatchObject({ outcome: 'passed' });
+  expect(cast.calls).toEqual(['a/lead', 'b/reviewer', 'a/lead', 'b/reviewer']);
+  await expect(act('run.test', { run: 'latest' })).rejects.toThrow('No tests are waiting');
+  await approve();
+  expect(machine.files()['sum.mjs']).toContain('a + b');
+});
+
+test('tests that pass on request cost no further call', async () => {
+  const { ask, act, approve, cast } = workshop({
+    files: PROJECT,
+    script: { lead: change('b + a', 'a + b') },
+  });
+  const { changeset } = await ask();
+  await act('run.test', { run: 'latest' });
+  const tested = await approve();
+  expect([gate(tested, 'tests').outcome, tested.pending.changeset, cast.calls.length]).toEqual([
+    'passed',
+    changeset,
+    2,
+  ]);
+});
+
+test('a test that already failed is reported, and not blamed on the author', async () => {
+  const { ask, cast } = workshop({
+    files: withOldFailure,
+    config: allowed,
+    script: { lead: change('b + a', 'a + b') },
+  });
+  expect(gate(await ask(), 'tests')).toMatchObject({
+    outcome: 'not_checked',
+    detail: expect.stringMatching(/already failed before[\s\S]*was always broken/),
+  });
+  expect(cast.calls).toEqual(['a/lead', 'b/reviewer']);
+});
+
+test('an old failure does not hide a new one', async () => {
+  const { ask, cast } = workshop({
+    files: withOldFailure,
+    config: allowed,
+    script: { lead: change('b + a', 'a * b') },
+  });
+  expect(await ask()).toMatchObject({ status: 'refused', pending: null });
+  expect(cast.prompts('lead')[1]).toContain('These are new:\n- adds');
+});
+
+test('of the versions that fail, the one that fails least is kept', async () => {
+  const { ask, app } = workshop({
+    files: PROJECT,
+    config: { ...allowed, limits: { repairs: 1 } },
+    script: { lead: [change('b + a', 'a - b'), sum('a +')] },
+  });
+  const { run, status } = await ask();
+  expect([status, (await app.call('run.diff', { run })).diff]).toEqual([
+    'refused',
+    expect.stringContaining('a - b'),
+  ]);
+});
+
+test.each([
+  [{ 'package.json': '{"scripts": {"test": "vitest"}}', 'pnpm-lock.yaml': '' }, 'pnpm test'],
+  [{ 'package.json': '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}' }, undefined],
+  [{ 'tests/test_a.py': 'def test_a(): pass\n' }, 'python3 -m pytest'],
+  [{ 'tests/test_a.py': 'import unittest\n' }, 'python3 -m unittest discover -s tests'],
+  [{ 'go.mod': 'module a\n' }, 'go test ./...'],
+])('the usual tests of %j are %s', async (files, command) => {
+  const { pending } = await workshop({ files, script: { lead: artifact('a.txt', 'a\n') } }).ask();
+  expect(pending.tests).toBe(command);
+});
+
+const proving = (content: string) =>
+  fail({
+    path: 'sum.mjs',
+    quote: 'Math.abs(a)',
+    test: { path: 'proof.mjs', content, command: 'node proof.mjs' },
+  });
+const proofs = { commands: { allow: ['node proof.mjs'] } };
+
+test("a reviewer's failing test reproduces its finding, and the repair must pass it", async () => {
+  const { ask, approve, cast, machine } = workshop({
+    config: proofs,
+    script: {
+      lead: [sum('Math.abs(a) + b'), sum('Math.abs(a + b)'), sum('a + b')],
+      reviewer: [proving(testOf('negatives', 'sum(-2, 1), -1')), PASS],
+    },
+  });
+  expect(gate(await ask(), 'reproduction')).toMatchObject({ outcome: 'passed' });
+  expect(cast.calls).toEqual(['a/lead', 'b/reviewer', 'a/lead', 'a/lead', 'b/reviewer']);
+  expect(cast.prompts('lead')[1]).toMatch(/reproduces it[\s\S]*3 == -1/);
+  await approve();
+  expect(Object.keys(machine.files())).toEqual(['sum.mjs']);
+});
+
+test.each([
+  ['fails', testOf('negatives', 'sum(-2, 1), -1'), true],
+  ['passes', testOf('positives', 'sum(2, 1), 3'), false],
+  ['cannot load', 'import "./nowhere.mjs";', undefined],
+])(
+  'a finding whose test %s is marked so, after a card that shows the test',
+  async (_, content, reproduced) => {
+    const { ask, approve } = workshop({
+      config: { limits: { repairs: 0 } },
+      script: { lead: sum('Math.abs(a) + b'), reviewer: proving(content) },
+    });
+    expect((await ask()).pending.card.script.content).toContain(content.trim());
+    const [finding] = (await approve()).check.findings;
+    expect([finding.grounded, finding.line, finding.reproduced]).toEqual([true, 1, reproduced]);
+  },
+);
