@@ -1,0 +1,32 @@
+// Google's Search Suggestions, which its terms require to be shown as they came, beside a grounded answer.
+import DOMPurify from 'dompurify';
+import type { JSX } from 'preact';
+import { unique } from '../src/protocol/words.ts';
+import type { Row } from './ledger.ts';
+
+const STYLE = /<style>([\s\S]*?)<\/style>/g;
+
+export function SearchSuggestions({ rows }: { rows: Row[] }): JSX.Element {
+  const widgets = rows.flatMap(({ event }) =>
+    event.type === 'skill.used' && event.source?.kind === 'search'
+      ? (event.source.grounding?.suggestions ?? [])
+      : [],
+  );
+  return (
+    <>
+      {unique(widgets).map((html) => (
+        <div key={html} ref={(host) => fill(host, html)} />
+      ))}
+    </>
+  );
+}
+
+/** A shadow root keeps its styles to itself, and a constructed sheet needs no exception to the panel's policy. */
+function fill(host: HTMLElement | null, html: string): void {
+  if (!host || host.shadowRoot) return;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync([...html.matchAll(STYLE)].map(([, css]) => css).join('\n'));
+  const root = host.attachShadow({ mode: 'open' });
+  root.adoptedStyleSheets = [sheet];
+  root.innerHTML = DOMPurify.sanitize(html.replace(STYLE, ''), { FORBID_TAGS: ['form'] });
+}
