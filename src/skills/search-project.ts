@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { View } from '../engine/ports/view.ts';
+import { textIn, type View } from '../engine/ports/view.ts';
 import { splitLines } from '../protocol/lines.ts';
 import { paragraphs } from '../protocol/markup.ts';
 import type { Skill } from './skill.ts';
@@ -43,8 +43,7 @@ export const searchProject: Skill<z.infer<typeof Args>> = {
 };
 
 async function searchFile(view: View, path: string, wanted: string): Promise<string[]> {
-  const read = await view.read(path);
-  const text = (read.kind === 'file' && view.codec.decode(read.bytes)) || '';
+  const text = await textIn(view, path);
   const matches = path.toLowerCase().includes(wanted) ? [`${path} (name matches)`] : [];
   if (!text.toLowerCase().includes(wanted)) return matches;
   for (const [index, line] of splitLines(text).entries()) {

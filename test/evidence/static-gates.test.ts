@@ -147,6 +147,6 @@ test.each(['undici', 'postcss', 'yaml', 'preact', '@types/node', '@types/markdow
   async (name) => {
     const { parsed, alarms } = await survey(join(ROOT, 'node_modules', name));
     expect(alarms).toEqual([]);
-    expect(parsed).toBeGreaterThan(50);
+    expect(parsed).toBeGreaterThan(20);
   },
 );

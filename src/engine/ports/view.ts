@@ -34,3 +34,9 @@ export function viewOf({ project, blobs, codec }: Files, staged: Changeset): Vie
 export function folderPrefix(folder: string): string {
   return /^[./]?\/?$/.test(folder.trim()) ? '' : `${normalPath(folder)}/`;
 }
+
+/** Empty for a file that is missing, withheld or binary. */
+export async function textIn(view: View, path: string): Promise<string> {
+  const read = await view.read(path);
+  return (read.kind === 'file' && view.codec.decode(read.bytes)) || '';
+}

@@ -1,6 +1,6 @@
 // Pages are run, not read: in the user's own browser if there is one, and by a lighter check if not.
 import { posix } from 'node:path';
-import type { View } from '../../engine/ports/view.ts';
+import { textIn } from '../../engine/ports/view.ts';
 import { fileChanges } from '../../protocol/changeset.ts';
 import type { GateResult } from '../../protocol/check.ts';
 import { bullets } from '../../protocol/markup.ts';
@@ -10,7 +10,7 @@ import { failed, notChecked, type Scene, type Verdict } from '../gate.ts';
 import { TEMPLATE } from '../parsers/parsers.ts';
 import type { Browser } from './browser.ts';
 import { findBrowser } from './find-browser.ts';
-import type { Visit } from './visit.ts';
+import type { Visit } from './tab.ts';
 
 const PAGE = /\.html?$/i;
 const MAX_PAGES = 8;
@@ -21,7 +21,7 @@ export async function pageResults(scene: Scene): Promise<GateResult[]> {
   const pages: string[] = [];
   for (const path of await affectedPages(scene)) {
     const reason =
-      whyNotAlone(await textOf(scene.view, path)) ??
+      whyNotAlone(await textIn(scene.view, path)) ??
       (pages.length === MAX_PAGES ? `Only ${MAX_PAGES} pages are loaded for one change.` : undefined);
     if (reason) results.push({ gate: 'page', path, ...notChecked(reason) });
     else pages.push(path);
@@ -44,11 +44,6 @@ export async function pageResults(scene: Scene): Promise<GateResult[]> {
   return results;
 }
 
-export async function textOf(view: View, path: string): Promise<string> {
-  const read = await view.read(path);
-  return (read.kind === 'file' && view.codec.decode(read.bytes)) || '';
-}
-
 /** The pages that changed, then those that name a script or a style sheet that did. */
 async function affectedPages({ changeset, view }: Scene): Promise<string[]> {
   const changed = fileChanges(changeset).flatMap(({ path, next }) => (next ? [path] : []));
@@ -57,7 +52,7 @@ async function affectedPages({ changeset, view }: Scene): Promise<string[]> {
   if (parts.length === 0) return pages;
   const others = (await view.list('')).filter((path) => PAGE.test(path) && !pages.includes(path));
   for (const path of others.slice(0, MAX_SEARCHED)) {
-    const html = await textOf(view, path);
+    const html = await textIn(view, path);
     if (parts.some((part) => html.includes(posix.relative(posix.dirname(path), part)))) pages.push(path);
   }
   return pages;

@@ -1,11 +1,10 @@
 // What can be said of a page without a browser. None of its code runs.
 import { posix } from 'node:path';
-import type { View } from '../../engine/ports/view.ts';
+import { textIn, type View } from '../../engine/ports/view.ts';
 import { bullets } from '../../protocol/markup.ts';
 import { failed, notChecked, type Scene, type Verdict } from '../gate.ts';
 import { elementsOf } from '../parsers/html.ts';
 import { parseScript } from '../parsers/script.ts';
-import { textOf } from './pages.ts';
 
 const UNSEEN = ['title', 'style', 'template', 'noscript'];
 const SEEN = [
@@ -36,7 +35,7 @@ export async function smokeCheck(path: string, scene: Scene, why: string): Promi
 }
 
 async function faultsOf(view: View, path: string, { exists, partial }: Scene): Promise<string[]> {
-  const elements = elementsOf(await textOf(view, path));
+  const elements = elementsOf(await textIn(view, path));
   const hasContent = elements.some(
     ({ name, text }) => SEEN.includes(name) || (text.trim() && !UNSEEN.includes(name)),
   );

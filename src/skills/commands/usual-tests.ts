@@ -1,15 +1,12 @@
 // Works out how a project's tests are usually run. That names a command; it never allows one.
-import type { View } from '../../engine/ports/view.ts';
+import { textIn, type View } from '../../engine/ports/view.ts';
 
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm test', 'yarn.lock': 'yarn test', 'bun.lock': 'bun run test' };
 export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 
 export async function usualTests(view: View): Promise<string | null> {
   const files = await view.list('');
-  const textOf = async (path: string): Promise<string> => {
-    const read = await view.read(path);
-    return (read.kind === 'file' && view.codec.decode(read.bytes)) || '';
-  };
+  const textOf = (path: string): Promise<string> => textIn(view, path);
 
   if (hasTestScript(await textOf('package.json')))
     return Object.entries(LOCKFILES).find(([name]) => files.includes(name))?.[1] ?? 'npm test';
