@@ -3,6 +3,7 @@ import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { wrongWayImports } from './lib/imports.mjs';
+import { separatePackages } from './lib/separate-packages.mjs';
 import { fail, ROOT } from './lib/shell.mjs';
 
 const faults = wrongWayImports(ROOT);
@@ -30,6 +31,7 @@ await Promise.all([
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    plugins: [separatePackages(node)],
   }),
   // Split, so that a command loads only what it uses.
   build({

@@ -10,6 +10,7 @@ import { Ledger } from './ledger.ts';
 import { Packages } from './packages.tsx';
 import { Request } from './request.tsx';
 import { Result } from './result.tsx';
+import { SearchSuggestions } from './search-suggestions.tsx';
 import { Spending } from './spending.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -22,6 +23,7 @@ function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.E
       {report.pending && <Request key={report.pending.id} pending={report.pending} />}
       {report.packages.length > 0 && <Packages report={report} ledger={ledger} />}
       <Result report={report} />
+      <SearchSuggestions rows={ledger.rows} />
       {report.takes.length > 0 && <Takes takes={report.takes} />}
       {report.contest && <Ballots contest={report.contest} />}
       {ledger.spans.length > 0 && <Timeline ledger={ledger} live={live} onSelect={select} />}
