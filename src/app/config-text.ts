@@ -14,7 +14,7 @@ export async function readConfigText(place: ConfigPlace): Promise<{ bytes: Buffe
     throw new GangError('config', `${place.file} is not a text file.`, 'Save it as UTF-8.');
   const lines = decoded.replace(/^\ufeff+/, '').split(/\r\n?|\n/);
   // JSON has no indentation to speak of, so any mixture is harmless there.
-  const spaced = /^\s*\{/.test(decoded) || !lines.some((line) => /^ +[^\s#]/.test(line));
+  const spaced = /^\{/m.test(decoded) || !lines.some((line) => /^ +[^\s#]/.test(line));
   const text = lines.map((line, index) => tidy(line, spaced, `${place.file}:${index + 1}`)).join('\n');
   return { bytes, text };
 }
@@ -44,6 +44,8 @@ function unmarkedUtf16(bytes: Buffer): string | null {
 function tidy(written: string, tabsArePlain: boolean, place: string): string {
   const line = written.replaceAll('\u00a0', ' ');
   const refuse = (cause: string): GangError => new GangError('config', `${place}: ${cause}`, CONFIG_HINT);
+  if (/^\s*\/\//.test(line)) return line.replace('//', '#');
+  if (line.startsWith('```')) throw refuse('a Markdown fence was pasted with the config; remove it');
   if (/^\s*(#|$)/.test(line)) return line.trimStart() === '' ? '' : line;
   if (/(?:^|[\s[{,])[“”‘’„]/.test(line.replace(/"[^"]*"|'[^']*'|\s#.*/g, '')))
     throw refuse('a curly quote starts a value; use a straight one (")');

@@ -11,9 +11,9 @@ export interface OwnedLog {
 /** Undefined if another owner has the run. */
 export function ownLog(
   folder: RunFolder,
-  { force = false, onAppend = (): void => {} } = {},
+  { force = false, after = 0, onAppend = (): void => {} } = {},
 ): OwnedLog | undefined {
-  const ownership = claim(folder.owners, { force });
+  const ownership = claim(folder.owners, { force, after });
   if (!ownership) return undefined;
   try {
     const log = new LogWriter(folder.log, ownership, onAppend);
@@ -21,7 +21,12 @@ export function ownLog(
       log.close();
       ownership.release();
     };
-    return { log, release };
+    const last = log.events.at(-1)?.epoch ?? 0;
+    if (last < ownership.epoch || after > 0) return { log, release };
+    // The run was restored without its owners. Lines under a lower epoch would be ignored as a superseded writer's.
+    const renewed = ownLog(folder, { force: true, after: last, onAppend });
+    release();
+    return renewed;
   } catch (error) {
     ownership.release();
     throw error;

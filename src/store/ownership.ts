@@ -13,12 +13,13 @@ export interface Claim {
   release(): void;
 }
 
-export function claim(folder: string, { force = false } = {}): Claim | undefined {
+/** The new epoch is above `after`, and above every earlier one in the folder. */
+export function claim(folder: string, { force = false, after = 0 } = {}): Claim | undefined {
   mkdirSync(folder, { recursive: true });
   const last = lastEpoch(folder);
   if (!force && holder(folder, last)) return undefined;
 
-  const epoch = last + 1;
+  const epoch = Math.max(last, after) + 1;
   const file = join(folder, String(epoch));
   // Linked into place, so that nobody can find the file and not yet its content.
   const draft = join(folder, `draft-${randomUUID()}`);

@@ -29,6 +29,7 @@ test.each([
   ['a legacy encoding', Buffer.from(`# caf\xe9\n${CLEAN}`, 'latin1')],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['CR', CLEAN.replaceAll('\n', '\r')],
+  ['a // comment', `// mine\n${CLEAN}`],
   ['tabs', CLEAN.replaceAll('  ', '\t')],
   ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
   [
@@ -64,6 +65,7 @@ test.each([
   [`${CLEAN}  Calls: 3\n`, ':13: limits.Calls: it repeats calls'],
   [CLEAN.replace('  calls', '\tcalls'), ':10: this line is indented with a tab'],
   [CLEAN.replace('Qwen3', '“Qwen3”'), ':4: a curly quote'],
+  [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, ':1: a Markdown fence'],
   [CLEAN.replace('90m', '1,5h'), ':11: limits.time: expected a duration'],
   [`limits: ${'['.repeat(100)}${']'.repeat(100)}`, ':1: it is nested deeper than the limit of 64'],
   [`limits: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, ':1: it is nested deeper than the limit of 64'],

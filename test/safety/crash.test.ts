@@ -1,58 +1,37 @@
-import { chmodSync, readFileSync, watch } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gang8, gang8Json } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
-import type { Machine } from '../support/machine.ts';
+import { EDIT_MANY, killMidway, MANY, many } from '../support/interrupt.ts';
 import { edit } from '../support/script.ts';
-
-const NAMES = Array.from({ length: 200 }, (_, n) => `${String(n).padStart(3, '0')}.txt`);
-const all = (text: string) => Object.fromEntries(NAMES.map((name) => [name, `${name}\n\n${text}\n`]));
-const script = { lead: NAMES.map((name) => edit(name, 'old', 'new')).join('') };
-
-/** Signals the command as soon as it has replaced the first file. */
-async function interrupt(user: Machine, args: string[], signal: NodeJS.Signals) {
-  const command = gang8(user, args);
-  const watcher = watch(user.project, (_event, name) => {
-    if (name !== NAMES[0]) return;
-    command.kill(signal);
-    watcher.close();
-  });
-  await command;
-  watcher.close();
-}
-
-const isMixed = (user: Machine) =>
-  new Set(NAMES.map((name) => readFileSync(join(user.project, name), 'utf8').includes('new'))).size === 2;
 
 // On a busy machine the signal can come too late, and the attempt is made again.
 const ATTEMPTS = { retry: 4 };
 
 test('kill -9 in a delivery, then in its undo: the next command settles each', ATTEMPTS, async () => {
-  const { ask, machine: user } = gang({ files: all('old'), script });
+  const { ask, machine: user } = gang({ files: many('old'), script: { lead: EDIT_MANY } });
   const { run } = await ask();
 
-  await interrupt(user, ['approve', run], 'SIGKILL');
-  expect(isMixed(user)).toBe(true);
-  const mine = { [NAMES[0]]: `mine\n${all('new')[NAMES[0]]}` };
+  expect(await killMidway(user, 'approve', run)).toEqual({ leftMix: true });
+  const mine = { [MANY[0]]: `mine\n${many('new')[MANY[0]]}` };
   user.write(mine);
-  expect((await gang8(user, ['runs'])).stderr).toContain(`your later edits to ${NAMES[0]} were kept`);
-  expect(user.files()).toEqual({ ...all('old'), ...mine });
+  expect((await gang8(user, ['runs'])).stderr).toContain(`your later edits to ${MANY[0]} were kept`);
+  expect(user.files()).toEqual({ ...many('old'), ...mine });
   expect(await gang8Json(user, 'show', run)).toMatchObject({
     status: 'paused',
-    error: { message: expect.stringContaining(NAMES[0]) },
+    error: { message: expect.stringContaining(MANY[0]) },
   });
 
-  user.write(all('old'));
+  user.write(many('old'));
   expect(await gang8Json(user, 'approve', run)).toMatchObject({ status: 'delivered', usage: { calls: 2 } });
-  expect(user.files()).toEqual(all('new'));
+  expect(user.files()).toEqual(many('new'));
 
-  await interrupt(user, ['undo', run], 'SIGKILL');
-  expect(isMixed(user)).toBe(true);
+  expect(await killMidway(user, 'undo', run)).toEqual({ leftMix: true });
   expect(await gang8Json(user, 'show', run)).toMatchObject({ status: 'delivered' });
-  expect(user.files()).toEqual(all('new'));
+  expect(user.files()).toEqual(many('new'));
   expect(await gang8Json(user, 'undo', run)).toMatchObject({ status: 'undone' });
-  expect(user.files()).toEqual(all('old'));
+  expect(user.files()).toEqual(many('old'));
 });
 
 test.each(['run.cancel', 'run.pause'])('%s during a delivery lets it finish', async (operation) => {

@@ -1,0 +1,127 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { gang8Json } from '../support/cli.ts';
+import { EDIT_CASES, filesOf } from '../support/edit-cases.ts';
+import { hasEditor, sharedEditor } from '../support/editor.ts';
+import { EDIT_MANY, killMidway, many } from '../support/interrupt.ts';
+import { edit, skill } from '../support/script.ts';
+import { tools } from '../support/tools.ts';
+
+const CASES = EDIT_CASES.filter(
+  ({ kind, expect }) =>
+    ['line-endings', 'bom', 'encoding', 'unicode', 'trailing-space'].includes(kind) && expect === 'applied',
+);
+// These tests leave the window and come back, which only a browser can do.
+const inBrowser = tools.editor?.kind === 'server';
+// Each of these would alter the approved bytes if delivery saved in the ordinary way.
+const settings = {
+  'editor.formatOnSave': true,
+  'files.trimTrailingWhitespace': true,
+  'files.insertFinalNewline': true,
+  'editor.unusualLineTerminators': 'off',
+};
+
+describe.runIf(hasEditor)("the person's work in a real editor", () => {
+  const shared = sharedEditor(
+    { ...filesOf(CASES, 'before'), 'notes.txt': 'one\ntwo\nthree\nfour\n' },
+    { settings },
+  );
+
+  async function typeBefore(word: string, text: string) {
+    const { editor } = shared;
+    await editor.openFile('notes.txt');
+    await editor.page.locator('.editor-instance .view-line:visible', { hasText: word }).first().click();
+    await editor.page.keyboard.press('Home');
+    await editor.page.keyboard.insertText(text);
+    await editor.page.locator('.tab.dirty').waitFor();
+  }
+
+  async function approve(title: string) {
+    await shared.editor.page.locator('.tab', { hasText: title }).last().click();
+    await shared.editor.titleButton('Approve').click();
+  }
+
+  test('line ends, marks and encodings are delivered and undone exactly, with format on save', async () => {
+    const { editor, machine, seats } = shared;
+    seats.cast.script = { lead: CASES.map(({ reply }) => reply).join('') };
+    await editor.request('Gang of 8: Ask', 'edit them');
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(machine.files('base64')).toMatchObject(filesOf(CASES, 'after', 'base64'));
+    await editor.notification('Delivered').getByRole('button', { name: 'Undo' }).click();
+    await editor.notification('Undid').waitFor();
+    expect(machine.files('base64')).toMatchObject(filesOf(CASES, 'before', 'base64'));
+  });
+
+  test('seats read unsaved text, and what is typed later is merged', async () => {
+    const { editor, machine, seats } = shared;
+    seats.cast.script = {
+      lead: [skill('read_file', { path: 'notes.txt' }), edit('notes.txt', 'typed four', 'typed FOUR')],
+    };
+    await typeBefore('four', 'typed ');
+    await editor.request('Gang of 8: Ask', 'shout');
+    await editor.titleButton('Approve').waitFor();
+    await typeBefore('one', 'later ');
+    await approve('shout');
+    await editor.comment('merged with your edits').waitFor();
+    expect(machine.files()['notes.txt']).toBe('one\ntwo\nthree\nfour\n');
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(machine.files()['notes.txt']).toBe('later one\ntwo\nthree\ntyped FOUR\n');
+  });
+
+  test('an overlap with unsaved text is redone on that text', async () => {
+    const { editor, machine, seats } = shared;
+    seats.cast.script = {
+      'ada/lead': ({ prompt }) =>
+        prompt.includes('my two') ? edit('notes.txt', 'my two', 'my TWO') : edit('notes.txt', 'two', 'TWO'),
+    };
+    await editor.request('Gang of 8: Ask', 'louder');
+    await editor.titleButton('Approve').waitFor();
+    await typeBefore('two', 'my ');
+    await approve('louder');
+    await editor.notification('line 2').getByRole('button', { name: 'Redo on My Text' }).click();
+    await editor.comment('redone on your text').waitFor();
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(machine.files()['notes.txt']).toContain('\nmy TWO\n');
+  });
+
+  test.runIf(inBrowser)('activation settles a delivery that was killed', { retry: 3 }, async () => {
+    const { editor, machine, seats } = shared;
+    machine.write(many('old'));
+    const before = machine.files();
+    seats.cast.script = { lead: EDIT_MANY };
+    const { run } = await gang8Json(machine, 'ask', 'renew');
+    // With no page there is no window, which would settle it by merely refreshing its views.
+    const address = editor.page.url();
+    await editor.page.goto('about:blank');
+    const killed = await killMidway(machine, 'approve', run);
+    await editor.page.goto(address);
+    expect(killed).toEqual({ leftMix: true });
+    await editor.showViews();
+    await expect.poll(() => machine.files()).toEqual(before);
+  });
+
+  test.runIf(inBrowser)('with two roots, a run belongs to the folder of the open file', async () => {
+    const { editor, machine, seats } = shared;
+    const [second, workspace] = [join(machine.folder, 'second'), join(machine.folder, 'both.code-workspace')];
+    mkdirSync(second);
+    writeFileSync(join(second, 'other.txt'), 'old\n');
+    writeFileSync(workspace, JSON.stringify({ folders: [{ path: machine.project }, { path: second }] }));
+    await editor.page.goto(
+      `${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(workspace)}`,
+    );
+    await editor.showViews();
+    const before = machine.files();
+
+    seats.cast.script = { lead: edit('other.txt', 'old', 'new') };
+    await editor.openFile('other.txt');
+    await editor.request('Gang of 8: Ask', 'in the second');
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(readFileSync(join(second, 'other.txt'), 'utf8')).toBe('new\n');
+    expect(machine.files()).toEqual(before);
+  });
+});
