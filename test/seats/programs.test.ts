@@ -111,7 +111,7 @@ test('a program that never stops writing is stopped', async () => {
 });
 
 describe.skipIf(process.platform === 'win32')('processes', () => {
-  test("a program on the login shell's PATH is found, and runs with that PATH", async () => {
+  test("a program on the login shell's PATH is found, and runs with that PATH, though the profile leaves a job running", async () => {
     const user = machine();
     const tool = program(user, 'profile/tool', '#!/bin/sh\nhelper\n');
     program(user, 'profile/helper', '#!/bin/sh\necho helped\n');
@@ -120,7 +120,7 @@ describe.skipIf(process.platform === 'win32')('processes', () => {
     user.env.GANG8_LOGIN_SHELL = program(
       user,
       'shell',
-      `#!/bin/sh\nprintf Welcome\nexport PATH=${dirname(tool)}\neval "$4"\n`,
+      `#!/bin/sh\nprintf Welcome\n(while printf ' '; do /bin/sleep 1; done) &\nexport PATH=${dirname(tool)}\neval "$4"\n`,
     );
     expect(await ask('seat')).toMatchObject({ text: 'helped\n' });
   });

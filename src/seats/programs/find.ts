@@ -13,6 +13,7 @@ export interface Program {
 }
 
 const SHELL_PATIENCE_MS = 5000;
+const DRAIN_MS = 500;
 const LOGIN_PATH_LIFE_MS = 60_000;
 const loginPaths = new Map<string, { at: number; path: Promise<string | undefined> }>();
 
@@ -69,15 +70,15 @@ function behindShim(file: string, env: Environment): string[] | undefined {
   return node && /\.[cm]?js$/i.test(program) ? [node, program] : undefined;
 }
 
-/** An editor that was started from its icon lacks what the shell's profile adds to the PATH. */
+/** An editor that was started from its icon lacks what the shell's profile adds to the PATH. A terminal has it. */
 function loginPath(env: Environment): Promise<string | undefined> | undefined {
-  const shell = env.GANG8_LOGIN_SHELL ?? env.SHELL;
+  const shell = env.GANG8_LOGIN_SHELL ?? (process.stdout.isTTY ? undefined : env.SHELL);
   if (!shell || !isAbsolute(shell) || process.platform === 'win32') return undefined;
   const key = JSON.stringify([shell, env.HOME]);
   const known = loginPaths.get(key);
   if (known && Date.now() - known.at < LOGIN_PATH_LIFE_MS) return known.path;
   // `env` prints alike in every shell. Detached, or an interactive shell would take the terminal over.
-  const path = execa(shell, ['-i', '-l', '-c', 'echo; /usr/bin/env'], {
+  const child = execa(shell, ['-i', '-l', '-c', 'echo; /usr/bin/env'], {
     env,
     cwd: homeOf(env),
     extendEnv: false,
@@ -87,7 +88,10 @@ function loginPath(env: Environment): Promise<string | undefined> | undefined {
     reject: false,
     timeout: SHELL_PATIENCE_MS,
     killSignal: 'SIGKILL',
-  }).then(({ stdout }) => /^PATH=(.+)$/m.exec(stdout ?? '')?.[1]);
+  });
+  // A profile may start an agent that keeps the pipe open for good.
+  child.once('exit', () => setTimeout(() => child.stdout?.destroy(), DRAIN_MS).unref());
+  const path = child.then(({ stdout }) => /^PATH=(.+)$/m.exec(stdout ?? '')?.[1]);
   loginPaths.set(key, { at: Date.now(), path });
   return path;
 }
