@@ -43,7 +43,7 @@ export class Governor {
     lineup: Lineup,
     look: 'recent' | 'fresh' | 'none' = 'recent',
   ): Promise<Profile> {
-    const { env, folder, keys } = this.site();
+    const { env, folder, keys, editorModels } = this.site();
     const transport: Transport = this.transports[config.kind];
     const traits = transport.traits?.(config, env) ?? {};
     const keyName = this.keyNameOf(config);
@@ -51,8 +51,9 @@ export class Governor {
     const others = [...lineup.values()].flatMap((seat) => this.keyNameOf(seat) ?? []);
     const passed = [...(traits.passEnv ?? []), ...(('passEnv' in config && config.passEnv) || [])];
     const access = { env: withoutKeys(env, others, passed), key, folder };
+    const storing = editorModels ? '"Gang of 8: Store a Key"' : `\`gang8 seats key ${keyName}\``;
     const login = keyName
-      ? `Set ${keyName}, or store it with \`gang8 seats key ${keyName}\`.`
+      ? `Set ${keyName}, or store it with ${storing}.`
       : (traits.login ?? 'Name the variable that holds its key as "apiKeyEnv".');
     const makings = { id, config, transport, traits, access, login };
 

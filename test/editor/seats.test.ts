@@ -54,7 +54,7 @@ test.runIf(hasEditor)(
     const editor = await Editor.open(user, {
       settings: { 'http.proxy': proxy.url, 'http.noProxy': ['elsewhere.test'] },
     });
-    onTestFinished(() => editor.screenshot('seats').finally(editor.close));
+    onTestFinished(editor.close);
     const pick = (text: string) =>
       editor.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
 
@@ -63,7 +63,7 @@ test.runIf(hasEditor)(
     await pick('MY_KEY');
     await editor.page.locator('.quick-input-box input[type=password]').fill(KEY);
     await editor.page.keyboard.press('Enter');
-    await editor.page.locator('.quick-input-list').getByText('remote, editor-openai').waitFor({timeout:20000});
+    await editor.page.locator('.quick-input-list').getByText('remote, editor-openai').waitFor();
     await editor.screenshot('set-up');
     await pick('Recommended roster');
     await editor.notification('The roster is remote and editor-openai').waitFor();

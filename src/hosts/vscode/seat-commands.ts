@@ -24,8 +24,8 @@ async function setUp(app: App): Promise<void> {
   );
   const proposed = rosters.map((roster) => ({
     label: roster.name === 'free' ? 'Free roster' : 'Recommended roster',
-    detail: seats
-      .filter(({ id }) => roster.seats.some((member) => member.id === id))
+    detail: roster.seats
+      .flatMap((member) => seats.filter(({ id }) => id === member.id))
       .map(({ id, billing }) => (billing ? `${id} (${billing})` : id))
       .join(', '),
     act: async () => {

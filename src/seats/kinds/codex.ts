@@ -35,6 +35,9 @@ const NO_TOOLS = {
   multi_agent_version: null,
   experimental_supported_tools: [],
   supports_search_tool: false,
+  // Ours replace them, and they are most of a file that is written and compared for every call.
+  base_instructions: '',
+  model_messages: null,
 };
 const LOGIN = 'Run `codex login`.';
 const CATALOGUE_LIFE_MS = 3_600_000;
