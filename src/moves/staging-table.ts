@@ -60,6 +60,11 @@ export class Table {
     return this.change({ ...file, next: file.next }, action);
   }
 
+  async holdsText(path: string): Promise<boolean> {
+    const { next } = await this.open(path);
+    return next !== null && this.world.codec.decode(await this.world.blobs.get(next)) !== null;
+  }
+
   private async change(file: Entry & { next: string }, written: Written): Promise<void> {
     const bytes = await this.world.blobs.get(file.next);
     const text = this.world.codec.decode(bytes);

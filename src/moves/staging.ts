@@ -2,6 +2,7 @@
 import type { Sighting } from '../engine/ports/skills.ts';
 import type { World } from '../engine/ports/world.ts';
 import { type Changeset, seal } from '../protocol/changeset.ts';
+import { normalPath } from '../protocol/paths.ts';
 import { MAX } from '../protocol/size-limits.ts';
 import { count } from '../protocol/words.ts';
 import type { FileAction } from '../replies/actions.ts';
@@ -39,8 +40,10 @@ export async function stageActions(world: World, request: StagingRequest): Promi
   const table = new Table(world, request);
   if (new Set(request.actions.map(({ path }) => path)).size > MAX.changesetFiles) return tooMany(request);
   const rejections: Rejection[] = [];
+  const rewrites = deletedOnlyToRewrite(request.actions);
   for (const [index, action] of request.actions.entries()) {
     try {
+      if (rewrites.has(action) && (await table.holdsText(action.path))) continue;
       await table.apply(action);
     } catch (error) {
       if (!(error instanceof Rejected)) throw error;
@@ -54,6 +57,20 @@ export async function stageActions(world: World, request: StagingRequest): Promi
   const staged = seal(table.entries.values());
   if (staged.entries.length > MAX.changesetFiles) return tooMany(request);
   return { staged, sightings: [...table.seen.values()], rejections };
+}
+
+/** A DELETE followed by an ARTIFACT replaces a whole file, and must not slip past the rules for that. */
+function deletedOnlyToRewrite(actions: FileAction[]): Set<FileAction> {
+  const latest = new Map<string, FileAction>();
+  const deletions = new Set<FileAction>();
+  for (const action of actions) {
+    const path = normalPath(action.path);
+    const before = latest.get(path);
+    if (action.kind === 'artifact' && before?.kind === 'delete') deletions.add(before);
+    latest.set(path, action);
+    if (action.kind === 'rename') latest.set(normalPath(action.to), action);
+  }
+  return deletions;
 }
 
 function tooMany({ staged, seen }: StagingRequest): StagingResult {

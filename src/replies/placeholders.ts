@@ -1,4 +1,5 @@
 // Spots a comment that stands in for code which the author meant to keep.
+import { hunksBetween } from '../protocol/line-diff.ts';
 
 const COMMENT = /^(?:\/\/|#|\/\*|\{\/\*|<!--|--|;|\[|\(|\.\.\.|…)/;
 /** A comment that is all there is between a pair of braces. */
@@ -16,28 +17,59 @@ const PLAIN_OMISSION = [
   /^\W*(?:everything else|code) (?:\w+ )?(?:unchanged|the same|as before)\W*$/i,
   /\bomitted for brevity\b/i,
 ];
+/** Comments that are innocent by themselves, and stand in for code only where lines have gone. */
+const VAGUE = [
+  /^\W*(?:\.\.\.|…)\W*$/,
+  /^\W*(?:\w+ ){0,4}(?:unchanged|unmodified|no changes?(?: here| needed)?|(?:same )?as (?:before|above|it was|they were)|(?:remains?|stays?) the same)\W*$/i,
+  /^\W*(?:keep|leave)\b.{0,60}\b(?:as(?: it| they)?[ -](?:is|are)|the same|intact)\W*$/i,
+  /\b(?:existing|original|previous|remaining)\b.{0,40}\b(?:goes |go )?here\W*$/i,
+  /^\W*(?:snip|etc|and so on|omitted)\W*$/i,
+];
+/** A comment, alone or after a statement that only keeps a body from being empty. */
+const LONE_COMMENT = /^(?:(?:pass|\.\.\.)\s+)?((?:\/\/|#|\/\*|\{\/\*|<!--|-- ).*)/;
 
 /** A complaint about the first placeholder that `lines` hold more often than `original` did. */
 export function findPlaceholder(lines: readonly string[], original: readonly string[]): string | undefined {
-  const suspects = placeholdersIn(lines);
-  if (suspects.length === 0) return undefined;
-  const known = new Map<string, number>();
-  for (const line of placeholdersIn(original)) known.set(line, (known.get(line) ?? 0) + 1);
-  const line = suspects.find((suspect) => {
-    const left = known.get(suspect) ?? 0;
-    known.set(suspect, left - 1);
-    return left === 0;
-  });
+  const line = firstNew(lines, original, isPlain) ?? vagueInPlaceOfLines(lines, original);
   return (
     line &&
     `has the placeholder "${line}" in place of real lines. Write every line out, or use a smaller EDIT.`
   );
 }
 
-function placeholdersIn(lines: readonly string[]): string[] {
-  return lines
-    .map((line) => line.trim())
-    .filter((line) => line.length <= 200 && (isPlaceholder(line) || isPlaceholder(hollowBodyIn(line))));
+function firstNew(
+  lines: readonly string[],
+  original: readonly string[],
+  isSuspect: (line: string) => boolean,
+): string | undefined {
+  const suspectsIn = (all: readonly string[]): string[] =>
+    all.map((line) => line.trim()).filter((line) => line.length <= 200 && isSuspect(line));
+  const suspects = suspectsIn(lines);
+  if (suspects.length === 0) return undefined;
+  const known = new Map<string, number>();
+  for (const line of suspectsIn(original)) known.set(line, (known.get(line) ?? 0) + 1);
+  return suspects.find((suspect) => {
+    const left = known.get(suspect) ?? 0;
+    known.set(suspect, left - 1);
+    return left === 0;
+  });
+}
+
+function vagueInPlaceOfLines(lines: readonly string[], original: readonly string[]): string | undefined {
+  if (firstNew(lines, original, isVague) === undefined) return undefined;
+  return hunksBetween(original, lines)
+    .filter(({ start, end, from, to }) => end - start > to - from)
+    .map(({ start, end, from, to }) => firstNew(lines.slice(from, to), original.slice(start, end), isVague))
+    .find(Boolean);
+}
+
+function isPlain(line: string): boolean {
+  return isPlaceholder(line) || isPlaceholder(hollowBodyIn(line));
+}
+
+function isVague(line: string): boolean {
+  const comment = LONE_COMMENT.exec(line)?.[1] ?? hollowBodyIn(line);
+  return isPlaceholder(comment) || VAGUE.some((pattern) => pattern.test(comment));
 }
 
 function hollowBodyIn(line: string): string {

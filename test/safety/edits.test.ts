@@ -1,6 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { applyEdits } from '../../src/replies/edits.ts';
 import { gang8Json, withSeats } from '../support/cli.ts';
 import { EDIT_CASES, filesOf } from '../support/edit-cases.ts';
 import { gang } from '../support/gang.ts';
@@ -81,6 +82,13 @@ scenarios({
     report: offered,
     delivered: { 'a.txt': 'one\r\n2\nthree\r\nfour' },
   },
+  'a file that is deleted and written anew must be seen first, and keeps its line ends': {
+    files: { 'a.txt': 'one\r\ntwo\r\n' },
+    script: { lead: `DELETE: a.txt\n${artifact('a.txt', 'one\n2\n')}` },
+    report: offered,
+    told: { lead: ['not seen in full'] },
+    delivered: { 'a.txt': 'one\r\n2\r\n' },
+  },
   'a no-break space is not indentation': {
     files: { 'a.txt': '\u00a0one\n' },
     script: { lead: edit('a.txt', 'one', 'two') },
@@ -110,4 +118,17 @@ scenarios({
     },
     report: offered,
   },
+});
+
+test.each([
+  '# ...',
+  '# Same as before',
+  '# keep the other functions as they are',
+  '# TODO: original implementation goes here',
+  'pass  # unchanged',
+  'function b() { /* ... */ }',
+])('%s is a placeholder only where lines have gone', (comment) => {
+  const edited = (search, replace) => applyEdits('a\nb\nc\nd\n', [{ search, replace }]);
+  expect(edited(['b', 'c'], [comment])).toMatchObject({ complaint: expect.stringContaining(comment) });
+  expect(edited(['b'], ['b', comment])).toEqual({ ok: true, value: `a\nb\n${comment}\nc\nd\n` });
 });
