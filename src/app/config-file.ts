@@ -20,6 +20,8 @@ interface Source {
   lines: LineCounter;
 }
 
+const UNESCAPED_WINDOWS_PATH = /^"(?:[A-Za-z]:|~|\.{1,2})\\(?!\\)/;
+
 export async function loadConfig(place: ConfigPlace, env: Host['env']): Promise<Config> {
   const config = validate(await readSource(place));
   for (const seat of Object.values(config.seats ?? {})) {
@@ -53,13 +55,21 @@ async function readSource(place: ConfigPlace): Promise<Source> {
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const refuse = (offset: number, cause: string): GangError =>
     new GangError('config', `${file}:${lines.linePos(offset).line}: ${cause}`, CONFIG_HINT);
-  const [error] = document.errors;
-  if (error) throw refuse(error.pos[0], error.code === 'RESOURCE_EXHAUSTION' ? tooDeep() : error.message);
   visit(document, {
     Collection(_key, node, above) {
       if (above.filter(isCollection).length >= MAX.nesting) throw refuse(node.range?.[0] ?? 0, tooDeep());
     },
+    Scalar(_key, { type, range }) {
+      // Some such paths are valid YAML, with a tab for the \t of \tools.
+      if (type === 'QUOTE_DOUBLE' && range && UNESCAPED_WINDOWS_PATH.test(text.slice(range[0], range[1])))
+        throw refuse(
+          range[0],
+          'a backslash between double quotes starts an escape; double it, or use / or single quotes',
+        );
+    },
   });
+  const [error] = document.errors;
+  if (error) throw refuse(error.pos[0], error.code === 'RESOURCE_EXHAUSTION' ? tooDeep() : error.message);
   const source = { file, bytes, document, lines };
   if (!Config.safeParse(valuesOf(source)).success) respell(document);
   return source;

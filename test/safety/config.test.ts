@@ -66,6 +66,8 @@ test.each([
   [CLEAN.replace('  calls', '\tcalls'), ':10: this line is indented with a tab'],
   [CLEAN.replace('Qwen3', '“Qwen3”'), ':4: a curly quote'],
   [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, ':1: a Markdown fence'],
+  [CLEAN.replace('Qwen3', '"C:\\tools\\new.gguf"'), ':4: a backslash between double quotes'],
+  [CLEAN.replace('Qwen3', '"C:\\Users\\me.gguf"'), ':4: a backslash between double quotes'],
   [CLEAN.replace('90m', '1,5h'), ':11: limits.time: expected a duration'],
   [`limits: ${'['.repeat(100)}${']'.repeat(100)}`, ':1: it is nested deeper than the limit of 64'],
   [`limits: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, ':1: it is nested deeper than the limit of 64'],
