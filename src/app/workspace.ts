@@ -30,6 +30,8 @@ export function resolveFolders({ root, host }: Context, given: Folders): Folders
     );
   const resolve = (option: 'from' | 'to'): string => {
     const folder = realPathOf(expandPath(given[option] ?? '.', host.env, root));
+    if (given[option] !== undefined && /[/\\]\.git([/\\]|$)/i.test(folder))
+      throw new GangError('usage', `${folder} belongs to git.`, `Correct --${option}.`);
     const stats = statSync(folder, { throwIfNoEntry: false });
     if (stats ? stats.isDirectory() : option === 'to') return folder;
     throw new GangError('usage', `${folder} is not a folder.`, `Correct --${option}.`);

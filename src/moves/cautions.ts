@@ -1,4 +1,4 @@
-// What a person should notice before they approve: files that run by themselves, and files that lose most of their text.
+// What a person should notice before they approve: files that run by themselves, and files that look mangled.
 import type { Run } from '../engine/run.ts';
 import { type Changeset, type FileChange, fileChanges } from '../protocol/changeset.ts';
 import { splitLines } from '../protocol/lines.ts';
@@ -40,6 +40,7 @@ const INSTALL_SCRIPTS = [
   'postprepare',
   'prepublish',
 ];
+const ACTION_LINE = /^(?:ARTIFACT|EDIT): [\w./-]{1,200}$/m;
 const SHRINKS_FROM_LINES = 20;
 
 /** As Markdown; empty if there are none. */
@@ -68,6 +69,9 @@ function reasonsFor({ path }: FileChange, before: string, after: string): string
     const changed = INSTALL_SCRIPTS.filter((name) => fresh[name] !== undefined && fresh[name] !== old[name]);
     reasons.push(...changed.map((name) => `sets the script "${name}", which runs by itself on install`));
   }
+  // Inside a block every line is content, so a forgotten END ARTIFACT runs two files together.
+  const swallowed = ACTION_LINE.test(before) ? undefined : ACTION_LINE.exec(after)?.[0];
+  if (swallowed) reasons.push(`holds the line "${swallowed}", so it may be two files run together`);
   const [had, has] = [splitLines(before).length, splitLines(after).length];
   if (had >= SHRINKS_FROM_LINES && has < had / 2) reasons.push(`shrinks from ${had} lines to ${has}`);
   return reasons;

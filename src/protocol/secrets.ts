@@ -5,7 +5,10 @@ import { sha256 } from './hash.ts';
 const BASE64 = '[A-Za-z0-9+/]';
 const BREAK = String.raw`(?:\r?\n[-+ ]?[ \t]{0,40}|\\n)`;
 const LETTER_AND_DIGIT = String.raw`(?=[^\s"']{0,200}\d)(?=[^\s"']{0,200}[A-Za-z])`;
-const SECRET_NAME = '(?:secret|passw(?:or)?d|token|(?:api|access|private|account)[_-]?key)';
+const PASSWORD_NAME = String.raw`(?:pass(?:w(?:or)?d|phrase)|(?:\b|_)pwd\b(?!=/)|_pass\b)`;
+const SECRET_NAME = String.raw`(?:secret|${PASSWORD_NAME}|token|\b_auth\b|(?:api|access|private|account)[_-]?key)`;
+/** From the end of a name to its value, past a type annotation. */
+const ASSIGNED = `["']?(?:: ?&?(?:str|string))? {0,8}(?::=|=>|[:=]) {0,8}`;
 
 const PATTERNS = [
   // Keys that announce their issuer.
@@ -28,11 +31,20 @@ const PATTERNS = [
   /(?<=:\/\/[^\s:/@]{0,64}:)(?![$<{%])[^\s/@"']{4,200}(?=@)/g,
   new RegExp(String.raw`(?<=\b(?:Bearer|Basic) )${LETTER_AND_DIGIT}[\w.+/=-]{20,}`, 'g'),
   new RegExp(
-    String.raw`(?<=${SECRET_NAME}\w{0,20}["']? {0,8}(?::=|=>|[:=]) {0,8}["'])(?![$<{%])${LETTER_AND_DIGIT}[^\s"'\\]{8,200}(?=["'])`,
+    String.raw`(?<=${SECRET_NAME}\w{0,20}${ASSIGNED}["'])(?![$<{%])${LETTER_AND_DIGIT}[^\s"'\\]{8,200}(?=["'])`,
     'gi',
   ),
   new RegExp(
     String.raw`(?<=${SECRET_NAME}\w{0,20} ?[:=] ?)${LETTER_AND_DIGIT}[\w+/=-]{16,}(?![\w+/=.(<[-])`,
+    'gi',
+  ),
+  new RegExp(
+    String.raw`(?<=<[\w:.-]{0,40}${SECRET_NAME}>)(?![$%{])(?=[^\s<]{0,200}\d)[^\s<]{8,200}(?=</)`,
+    'gi',
+  ),
+  // People choose short passwords. With no space around the sign, this is a shell or a connection string, not code.
+  new RegExp(
+    String.raw`(?<=${PASSWORD_NAME}=)(?![$<{%])(?=[^\s"';&]{0,200}\d)[^\s"'\x60;&,.()[\]\\]{8,200}(?=[\s"'\x60;&]|$)`,
     'gi',
   ),
 ];

@@ -1,9 +1,14 @@
 // "Read from A, save to B": the project is B, and A's files show through wherever B has none.
-import type { Project } from '../engine/ports/project.ts';
+import { join, sep } from 'node:path';
+import type { FileRead, Project } from '../engine/ports/project.ts';
 import { normalPath, SOURCE_FOLDER } from '../protocol/paths.ts';
 import { unique } from '../protocol/words.ts';
 
 export function withSource(project: Project, source: Project): Project {
+  const sourceIsInside = source.root.startsWith(join(project.root, sep));
+  const liesInSource = (path: string): boolean =>
+    sourceIsInside && join(project.root, path).startsWith(source.root + sep);
+
   return {
     ...project,
 
@@ -15,16 +20,19 @@ export function withSource(project: Project, source: Project): Project {
 
     async read(written) {
       const path = normalPath(written);
-      if (path.startsWith(SOURCE_FOLDER)) {
-        const fixed = `${SOURCE_FOLDER} is the folder to read from, and is never written.`;
-        const read = await source.read(path.slice(SOURCE_FOLDER.length));
-        if (read.kind === 'missing') return { kind: 'refused', reason: `${path} does not exist. ${fixed}` };
-        return read.kind === 'file' ? { ...read, fixed } : read;
-      }
+      if (path.startsWith(SOURCE_FOLDER))
+        return readOnly(path, await source.read(path.slice(SOURCE_FOLDER.length)));
+      if (liesInSource(path)) return readOnly(path, await project.read(written));
       const own = await project.read(written);
       if (own.kind !== 'missing') return own;
       const lent = await source.read(written);
       return lent.kind === 'file' ? { kind: 'file', bytes: lent.bytes, borrowed: true } : lent;
     },
   };
+}
+
+function readOnly(path: string, read: FileRead): FileRead {
+  const fixed = 'It lies in the folder to read from, which is never written.';
+  if (read.kind === 'missing') return { kind: 'refused', reason: `${path} does not exist. ${fixed}` };
+  return read.kind === 'file' ? { ...read, fixed } : read;
 }

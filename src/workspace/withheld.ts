@@ -11,7 +11,8 @@ const patternsOf = (text: string): Ignore => ignore({ allowRelativePaths: true }
 
 const ALWAYS = patternsOf(
   `.git node_modules/ .gang8-*.tmp
-  .env .env.* *.env .envrc .dev.vars !.env.example !.env.sample !.env.template !example.env !sample.env
+  .env .env[-_.~]* \\#.env*# *.env .envrc .dev.vars !.env[-_.]example !.env[-_.]sample !.env[-_.]template
+  !example.env !sample.env
   *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx id_rsa* id_dsa* id_ecdsa* id_ed25519* !id_*.pub
   .netrc _netrc .pgpass .pypirc .git-credentials .htpasswd credentials.json *.tfstate *.tfstate.backup
   .ssh/ .aws/ .gnupg/ .kube/`.replace(/\s+/g, '\n'),

@@ -15,6 +15,10 @@ describe('withheld files', () => {
     '.env',
     'api/.env.local',
     'prod.env',
+    '.env-prod',
+    '.env_local',
+    '.env~',
+    '#.env#',
     'deploy.pem',
     'out/built.js',
     'sub/local.txt',
@@ -145,6 +149,18 @@ describe('paths', () => {
     expect(existsSync(join(user.home, 'b'))).toBe(false);
   });
 
+  test('a --from inside the project is not written under its own path either', async () => {
+    const lead = [edit('old/a.txt', 'a', 'z'), artifact('old/b.txt', 'b\n'), artifact('older/b.txt', 'b\n')];
+    const { ask, cast } = gang({ files: { 'old/a.txt': 'a\n' }, script: { lead } });
+    expect((await ask('Port it.', { from: 'old' })).files).toMatchObject([{ path: 'older/b.txt' }]);
+    expect(cast.prompts('lead')[2].match(/is never written/g)).toHaveLength(2);
+  });
+
+  test("--to cannot be git's own folder", async () => {
+    const { ask } = gang({ script: { lead: 'Done.' } });
+    await expect(ask('Add a hook.', { to: '.git/hooks' })).rejects.toThrow('belongs to git');
+  });
+
   test('a name that both folders use can be read in each, and written only in the project', async () => {
     const user = machine({ 'a.txt': 'ours\n' });
     writeFileSync(join(user.home, 'a.txt'), 'theirs\n');
@@ -207,6 +223,22 @@ describe('credentials', () => {
     });
   });
 
+  test.each([
+    '<password>VALUE</password>',
+    'Server=db;Pwd=VALUE;Encrypt=yes',
+    'export DB_PASS=VALUE',
+    'const apiKey: string = "VALUE";',
+    "passphrase: 'VALUE'",
+    '_auth=VALUEVALUE',
+  ])('are recognised in %s', async (form) => {
+    const files = { 'c.txt': `${form.replaceAll('VALUE', 'Tr0ub4dor')}\n` };
+    const { ask, cast } = gang({ files, script: { lead: [read('c.txt'), 'Done.'] } });
+    await ask();
+    expect(shown(cast.prompts('lead')[1]).replace(/MASKED_SECRET_\w+/, 'VALUE')).toBe(
+      `${form.replace('VALUEVALUE', 'VALUE')}\n`,
+    );
+  });
+
   test('a stand-in that names nothing is never written', async () => {
     const { ask } = gang({ script: { lead: artifact('c.txt', `key MASKED_SECRET_${'0'.repeat(12)}\n`) } });
     expect(await ask()).toMatchObject({
@@ -216,14 +248,14 @@ describe('credentials', () => {
   });
 
   test('ordinary code is sent as it is', async () => {
-    const code = `const token = readToken2(file);\nconst password = process.env.PASSWORD;\nconst id = "task-runner-for-the-second-stage";\nsha ${'ab12'.repeat(16)}\nurl = "postgres://me:\${PASS}@db"\n`;
+    const code = `login(password=password2, pwd=args.pwd2)\nPWD=/home/me2/projects/x\nbypass=stage2only\n<token>identifier</token>\nconst token = readToken2(file);\nconst password = process.env.PASSWORD;\nconst id = "task-runner-for-the-second-stage";\nsha ${'ab12'.repeat(16)}\nurl = "postgres://me:\${PASS}@db"\n`;
     const { ask, cast } = gang({ files: { 'c.txt': code }, script: { lead: [read('c.txt'), 'Done.'] } });
     await ask();
     expect(shown(cast.prompts('lead')[1])).toBe(code);
   });
 });
 
-test('files that run by themselves, and files that shrink, are flagged at approval', async () => {
+test('files that run by themselves, shrink or run together are flagged at approval', async () => {
   const long = Array.from({ length: 30 }, (_, n) => `line ${n}`).join('\n');
   const lead = [
     artifact('.vscode/tasks.json', '{}\n'),
@@ -231,12 +263,14 @@ test('files that run by themselves, and files that shrink, are flagged at approv
     artifact('package.json', '{"scripts": {"postinstall": "node x.js"}}\n'),
     artifact('lib/package.json', '{"scripts": {"test": "node x.js"}}\n'),
     edit('long.txt', long, 'short'),
+    `ARTIFACT: one.txt\n1\n${artifact('two.txt', '2\n')}`,
   ].join('');
   const { pending } = await gang({ files: { 'long.txt': `${long}\n` }, script: { lead } }).ask();
   expect(pending.detail.match(/(?<=^- `)[^`]+/gm)).toEqual([
     '.github/workflows/ci.yml',
     '.vscode/tasks.json',
     'long.txt',
+    'one.txt',
     'package.json',
   ]);
 });
