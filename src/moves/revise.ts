@@ -9,6 +9,7 @@ import { assure, putOnStage, resultOf } from './assure.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
 import type { Offer } from './offer.ts';
 import { type Fault, gateFaults, repair } from './repair.ts';
+import { withResearchNote } from './research.ts';
 import { runGates } from './verify.ts';
 
 /**
@@ -92,7 +93,7 @@ export async function sendBack(run: Run, offer: Offer, comment: string): Promise
     lost.length > 0
       ? 'It was redone on your text, and checked again.'
       : 'It was revised as you asked, and checked again.';
-  const result = resultOf(checked);
+  const result = await withResearchNote(run, resultOf(checked), comment);
   const offered = new Set(result.changeset.entries.map(({ path }) => path));
   const left = [...clashing].filter((path) => !offered.has(path));
   return {

@@ -1,10 +1,9 @@
 // Runs the project's usual tests on a change that is on offer, because the person asked for them.
 import type { Run } from '../engine/run.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
-import { paragraphs } from '../protocol/markup.ts';
 import { assure, putOnStage, resultOf } from './assure.ts';
 import type { Offer } from './offer.ts';
-import { researchNote } from './research.ts';
+import { withResearchNote } from './research.ts';
 import { passesGates, runGates } from './verify.ts';
 
 /** What is on offer afterwards. A change that fails them is repaired and reviewed again first. */
@@ -14,11 +13,10 @@ export async function testOnRequest(run: Run, { result, drafts }: Offer): Promis
   if (passesGates(tested)) return { drafts, result: { ...result, gates: tested.gates } };
   const checked = await assure(run, tested, options);
   await putOnStage(run, checked);
-  const repaired = resultOf(checked);
   const reason = 'It failed the tests, so it was repaired and checked again.';
   return {
     drafts: checked.drafts,
-    result: { ...repaired, answer: paragraphs(repaired.answer, await researchNote(run)) },
+    result: await withResearchNote(run, resultOf(checked)),
     reason,
   };
 }
