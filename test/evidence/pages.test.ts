@@ -39,6 +39,25 @@ describe.runIf(tools.browser)('in real Chromium', () => {
     expect(machine.files()['app.js']).toContain("'total'");
   });
 
+  test('what listens for a click is clicked, and a canvas that nothing draws on is blank', async () => {
+    const pages = {
+      'a.html': '<div id="go">Go</div><script>go.addEventListener("click", () => lost())</script>',
+      'b.html':
+        '<p>List</p><ul><li>One</li></ul><script>addEventListener("click", (e) => e.target.matches("li") && lost())</script>',
+      'c.html': '<canvas></canvas>',
+      'd.html': '<canvas id="c"></canvas><script>c.getContext("2d").fillRect(0, 0, 9, 9)</script>',
+    };
+    const lead = Object.entries(pages)
+      .map(([path, body]) => artifact(path, html(body)))
+      .join('');
+    const { gates } = await gang({ config, script: { lead } }).ask();
+    expect(gates.filter(({ gate }) => gate === 'page').map(({ detail }) => detail)).toEqual(
+      ['<div id="go"> "Go": ReferenceError', '<li> "One": ReferenceError', 'blank', 'no error'].map((text) =>
+        expect.stringContaining(text),
+      ),
+    );
+  });
+
   test('each kind of page gets its verdict, and none reaches a loopback server', async () => {
     let reached = 0;
     const server = await listen((_request, _body, response) => response.end(String(++reached)));
@@ -49,7 +68,7 @@ describe.runIf(tools.browser)('in real Chromium', () => {
       'blank.html': ['<div id="root"></div>', 'failed', 'blank'],
       'typing.html': ['<input oninput="nothing.here">', 'failed', 'After typing into <input>'],
       'keys.html': [
-        '<canvas></canvas><script>onkeydown = (e) => e.key === "ArrowUp" && jump()</script>',
+        '<canvas id="c"></canvas><script>c.getContext("2d"); onkeydown = (e) => e.key === "ArrowUp" && jump()</script>',
         'failed',
         'ArrowUp',
       ],

@@ -7,11 +7,26 @@ const SHOWS = `(element) => {
   return width > 0 && height > 0 && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
 }`;
 
+/** Runs before the page's own scripts, to learn what no selector can: who listens for clicks, and what is drawn on. */
+export const WATCH = `(() => {
+  const note = (prototype, method, name, counts = () => true) => {
+    const noted = (globalThis[Symbol.for(name)] ??= new WeakSet());
+    prototype[method] = new Proxy(prototype[method], {
+      apply(original, target, args) {
+        if (counts(args[0])) noted.add(target ?? globalThis);
+        return Reflect.apply(original, target, args);
+      },
+    });
+  };
+  note(EventTarget.prototype, 'addEventListener', 'gang8.listening', (type) => /^(click|(mouse|pointer)(down|up))$/.test(type));
+  for (const method of ['getContext', 'transferControlToOffscreen']) note(HTMLCanvasElement.prototype, method, 'gang8.drawn');
+})()`;
+
 export const IS_BLANK = `(() => {
   const shows = ${SHOWS};
   const paints = (element) => {
     const style = getComputedStyle(element);
-    return element.shadowRoot || element.matches('img, svg, canvas, video, audio, iframe, embed, object, input, button, select, textarea, progress, meter')
+    return element.shadowRoot || globalThis[Symbol.for('gang8.drawn')]?.has(element) || element.matches('img, svg, video, audio, iframe, embed, object, input, button, select, textarea, progress, meter')
       || style.backgroundImage !== 'none' || style.backgroundColor !== 'rgba(0, 0, 0, 0)' || parseFloat(style.borderTopWidth) > 0;
   };
   const { body } = document;
@@ -24,8 +39,13 @@ export const NEXT_CONTROL = `(() => {
   const fields = 'textarea, [contenteditable=""], [contenteditable=true], input:not([type]), ' +
     ['text', 'search', 'email', 'password', 'number', 'tel', 'url'].map((type) => 'input[type=' + type + ']').join();
   const buttons = 'button, a[href], summary, select, canvas, [onclick], [role=button], input:not([type=file], [type=color])';
-  const pointed = [...document.querySelectorAll('body *')].slice(0, 2000).filter((element) => getComputedStyle(element).cursor === 'pointer');
-  const element = [...document.querySelectorAll(fields), ...document.querySelectorAll(buttons), ...pointed]
+  const all = [...document.querySelectorAll('body *')].slice(0, 2000);
+  const listens = (target) => target.onclick || target.onmousedown || globalThis[Symbol.for('gang8.listening')]?.has(target);
+  const heard = (node) => (node ? listens(node) || heard(node.parentNode) : listens(globalThis));
+  const pointed = all.filter((element) => listens(element) || getComputedStyle(element).cursor === 'pointer');
+  // A list or a board often has one listener for all of its items.
+  const delegated = all.filter((element) => element.childElementCount === 0 && heard(element));
+  const element = [...document.querySelectorAll(fields), ...document.querySelectorAll(buttons), ...pointed, ...delegated]
     .find((candidate) => !tried.has(candidate) && !candidate.disabled && (${SHOWS})(candidate));
   if (!element) return null;
   tried.add(element);

@@ -1,6 +1,6 @@
 // Clicks and types at a page as a first visitor would, and notes what goes wrong.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { IS_BLANK, MAX_CONTROLS, NEXT_CONTROL } from './in-page.ts';
+import { IS_BLANK, MAX_CONTROLS, NEXT_CONTROL, WATCH } from './in-page.ts';
 import { ORIGIN, pathOf, type Request, type Site, urlOf } from './site.ts';
 
 export interface Visit {
@@ -80,6 +80,7 @@ export class Tab {
       mobile: false,
     });
     await this.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+    await this.send('Page.addScriptToEvaluateOnNewDocument', { source: WATCH });
     await this.send('Page.navigate', { url: urlOf(path) });
     await this.until('document.readyState === "complete"', 5 * PATIENCE_MS);
     await sleep(SETTLE_MS);
