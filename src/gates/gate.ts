@@ -28,6 +28,8 @@ export interface Scene extends GateInput, GateSettings {
   base: View;
   /** Whether a path is there once the change is applied, be it withheld from seats or not. */
   exists(path: string): boolean;
+  /** Whether it is a folder with files that seats may see. */
+  isFolder(path: string): boolean;
   signal: AbortSignal;
 }
 

@@ -24,9 +24,9 @@ export function createGates(files: Files, settings: GateSettings, extra: Gate[] 
     async check(input, signal) {
       const staged = combine(input.inputs, input.changeset);
       const view = viewOf(files, staged);
-      const present = new Set(
-        [...(await view.list('')), ...input.unbuilt].flatMap((path) => [path, ...parentsOf(path)]),
-      );
+      const listed = [...(await view.list('')), ...input.unbuilt];
+      const folders = new Set(['.', ...listed.flatMap((path) => parentsOf(path))]);
+      const present = new Set([...listed, ...folders]);
       const removed = new Set(staged.entries.filter(({ next }) => next === null).map(({ path }) => path));
       const scene: Scene = {
         ...input,
@@ -34,6 +34,7 @@ export function createGates(files: Files, settings: GateSettings, extra: Gate[] 
         signal,
         view,
         base: viewOf(files, input.inputs),
+        isFolder: (path) => folders.has(path),
         exists: (path) => present.has(path) || (!removed.has(path) && existsSync(join(project.root, path))),
       };
 

@@ -53,7 +53,7 @@ export const importsGate: Gate = {
   },
 };
 
-function resolves(importer: string, specifier: string, { exists }: Scene): boolean {
+function resolves(importer: string, specifier: string, { exists, isFolder }: Scene): boolean {
   const folder = posix.dirname(importer);
   if (/\.pyi?$/.test(importer)) {
     const [, dots = '', name = ''] = /^(\.+)(.*)/.exec(specifier) ?? [];
@@ -64,8 +64,10 @@ function resolves(importer: string, specifier: string, { exists }: Scene): boole
   const extension = posix.extname(target);
   const stem = target.slice(0, target.length - extension.length);
   return [
-    target,
-    ...PLATFORMS.flatMap((platform) => SCRIPTS.map((ending) => target + platform + ending)),
+    isFolder(target) ? posix.join(target, 'package.json') : target,
+    ...[target, posix.join(target, 'index')].flatMap((name) =>
+      PLATFORMS.flatMap((platform) => SCRIPTS.map((ending) => name + platform + ending)),
+    ),
     ...(SOURCES[extension] ?? []).map((ending) => stem + ending),
   ].some(exists);
 }

@@ -9,7 +9,7 @@ import { changesOf, ownerOf, type Work } from './draft.ts';
 
 /** A test that cannot even load says nothing about the work. */
 const NEVER_RAN =
-  /\b(SyntaxError|IndentationError|ModuleNotFoundError|ImportError|(ERR_)?MODULE_NOT_FOUND|No module named|No tests? (files )?found|no tests ran|require is not defined)\b/;
+  /\b(SyntaxError|IndentationError|ModuleNotFoundError|ImportError|(ERR_)?MODULE_NOT_FOUND|No module named|No tests? (files )?found|no tests ran|(require|describe|it|test|expect|assert|jest|vi) is not defined|can't open file|Could not find(?= ')|file or directory not found|Missing script|npm (error|ERR!) code E[A-Z_]+(?<!ELIFECYCLE)|Ran 0 tests|(build|setup) failed(?=\])|could not compile)\b/;
 const NO_SUCH_PROGRAM = [126, 127, 9009];
 
 export async function reproduce(run: Run, work: Work, finding: Finding): Promise<Finding> {
@@ -32,7 +32,12 @@ export async function reproduce(run: Run, work: Work, finding: Finding): Promise
   const ran = await runProof(run, proof, staged);
   if (ran.denied) return untried('it was denied, and not run.');
   if (ran.exit === 0) return { ...finding, reproduced: false, trial: 'Not reproduced: its test passes.' };
-  if (ran.exit === null || NO_SUCH_PROGRAM.includes(ran.exit) || NEVER_RAN.test(ran.output))
+  if (
+    ran.exit === null ||
+    NO_SUCH_PROGRAM.includes(ran.exit) ||
+    NEVER_RAN.test(ran.output) ||
+    misspeaks(proof, ran.output)
+  )
     return untried(`it could not be run to its end, and ${ran.ending}.`);
   return {
     ...finding,
@@ -41,6 +46,16 @@ export async function reproduce(run: Run, work: Work, finding: Finding): Promise
     trial: 'Reproduced: its test fails.',
     output: ran.output,
   };
+}
+
+/** Whether the test itself uses a name that it never defined or imported, which no repair of the work could mend. */
+function misspeaks({ path }: Proof, output: string): boolean {
+  const places = [
+    / is not defined'?\n(?:.*\n){0,4}?[#\s]*(?:at |❯ |stack: \|-\n)(.+)/,
+    /File "(.+)", line \d+.*\n(?:(?!\s*File ").*\n){0,3}NameError/,
+    /^(\S+):\d+: NameError$/m,
+  ];
+  return places.some((place) => place.exec(output)?.[1]?.includes(path));
 }
 
 export async function runProof(

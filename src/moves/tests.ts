@@ -76,12 +76,14 @@ async function runUsual(
 
 /** The suite failed before the change too, so the author answers only for what is new. */
 function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): GateResult {
-  const old = after.failing.filter((name) => before.failing.includes(name));
-  const fresh = after.failing.filter((name) => !old.includes(name));
+  const times = ({ failing }: Ran, name: string): number => failing.filter((other) => other === name).length;
+  const names = unique(after.failing);
+  const fresh = names.filter((name) => times(after, name) > times(before, name));
+  const old = names.filter((name) => !fresh.includes(name));
   const noLongerStarts = before.failing.length > 0 && after.failing.length === 0;
   if (fresh.length === 0 && !noLongerStarts) {
     const detail = paragraphs(
-      `\`${result.command}\` already failed before the change, and shows no new failure.`,
+      `\`${result.command}\` already failed before the change, and ${old.length > 0 ? 'shows no new failure' : 'names no tests, so a new failure would go unseen'}.`,
       some(old),
     );
     return { ...result, outcome: 'not_checked', cause: undefined, failing: undefined, detail };
@@ -110,5 +112,5 @@ function resultOf(gate: string, command: string, outcome: Outcome, owners: Draft
   if (outcome.exit === 0) return { gate, outcome: 'passed', command, detail: `\`${command}\` passed.` };
   const paths = owners.flatMap(({ changeset }) => changeset.entries.map(({ path }) => path));
   const cause = paths.find((path) => outcome.output.includes(path)) ?? paths.at(-1);
-  return { gate, outcome: 'failed', command, cause, failing: outcome.failing.length, detail };
+  return { gate, outcome: 'failed', command, cause, failing: unique(outcome.failing).length, detail };
 }

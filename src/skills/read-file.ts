@@ -7,7 +7,23 @@ import { refuse, type Skill } from './skill.ts';
 
 const MAX_CHARS = 100_000;
 const Line = z.coerce.number().int().min(0).optional();
-const Args = z.object({ path: z.string(), start: Line, end: Line });
+/** Models also name a range as the tools that they were trained on do. */
+const Args = z
+  .object({
+    path: z.string(),
+    start: Line,
+    end: Line,
+    start_line: Line,
+    end_line: Line,
+    startLine: Line,
+    endLine: Line,
+    offset: Line,
+    limit: Line,
+  })
+  .transform(({ path, limit, ...range }) => {
+    const start = range.start || range.start_line || range.startLine || range.offset || 1;
+    return { path, start, end: range.end || range.end_line || range.endLine || (limit && start + limit - 1) };
+  });
 
 export const readFile: Skill<z.infer<typeof Args>> = {
   name: 'read_file',
@@ -34,7 +50,7 @@ export const readFile: Skill<z.infer<typeof Args>> = {
       };
 
     const lines = splitLines(text);
-    const start = args.start || 1;
+    const { start } = args;
     if (start > Math.max(1, Math.min(lines.length, args.end || lines.length)))
       return refuse(`That range is empty; ${path} has ${lines.length} lines.`);
     const shown = fitting(lines.slice(start - 1, args.end || undefined));

@@ -24,7 +24,7 @@ export function parseScript(text: string, path: string): Parsed {
   const failures: Failure[] = [];
   for (const decorators of ['decorators-legacy', 'decorators'] as const) {
     const options: ParserOptions = {
-      sourceType: /\.m[jt]s$/i.test(path) ? 'module' : 'unambiguous',
+      sourceType: /\.m[jt]s$/i.test(path) ? 'module' : /\.cjs$/i.test(path) ? 'script' : 'unambiguous',
       plugins: [...language, ...COMMON, decorators],
       allowReturnOutsideFunction: !typed,
       allowUndeclaredExports: typed,

@@ -24,7 +24,7 @@ export class Output {
   private head = '';
   private tail = '';
   private openLine = '';
-  private readonly names = new Set<string>();
+  private readonly names: string[] = [];
 
   /** `folders` are left out of paths, so that the same failure reads the same in another copy. */
   constructor(private readonly folders: string[] = []) {}
@@ -36,7 +36,7 @@ export class Output {
     this.tail = (this.tail + text.slice(room)).slice(-TAIL_CHARS);
     const lines = (this.openLine + text).split('\n');
     this.openLine = lines.pop()?.slice(0, LONGEST_NAME_LINE) ?? '';
-    for (const line of lines) this.read(line);
+    for (const line of lines) this.names.push(...this.namesIn(line));
   }
 
   get text(): string {
@@ -45,15 +45,15 @@ export class Output {
     return this.tidy(this.head + mark + this.tail).trim();
   }
 
+  /** A name is there as often as it was printed, because two tests may share one. */
   get failing(): string[] {
-    this.read(this.openLine);
-    return [...this.names].sort();
+    return [...this.names, ...this.namesIn(this.openLine)].sort();
   }
 
-  private read(raw: string): void {
+  private namesIn(raw: string): string[] {
     const line = this.tidy(raw.slice(0, LONGEST_NAME_LINE)).trim();
     const name = FAILING_TEST.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
-    if (name) this.names.add(name.replace(/ \(?[\d.]+ ?m?s\)?$/, ''));
+    return name ? [name.replace(/ \(?[\d.]+ ?m?s\)?$/, '')] : [];
   }
 
   private tidy(text: string): string {
