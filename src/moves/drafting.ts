@@ -97,7 +97,12 @@ export class Drafting {
     const before = mend?.draft;
     const holds = (entries: Entry[] = [], path: string): boolean =>
       entries.some((entry) => entry.path === path);
-    const moved = new Set(own.filter(({ path }) => promoted.has(path)).map(({ from }) => from));
+    // Either name of a rename offers both halves: the old name alone would only delete the file.
+    const moved = new Set(
+      own.flatMap(({ path, from }) =>
+        from && (promoted.has(path) || promoted.has(from)) ? [path, from] : [],
+      ),
+    );
     const isOffered = ({ path }: Entry): boolean =>
       promoted.size > 0 && !assignment.outputs
         ? promoted.has(path) || moved.has(path) || holds(before?.changeset.entries, path)

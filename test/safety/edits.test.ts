@@ -89,6 +89,12 @@ scenarios({
     told: { lead: ['not seen in full'] },
     delivered: { 'a.txt': 'one\r\n2\r\n' },
   },
+  'a rename that is promoted by its old name is still a rename': {
+    files: { 'a.txt': 'one\n' },
+    script: { lead: 'RENAME: a.txt -> b.txt\nPROMOTE: a.txt\n' },
+    report: { files: [{ path: 'b.txt', change: 'rename' }] },
+    delivered: { 'b.txt': 'one\n' },
+  },
   'a no-break space is not indentation': {
     files: { 'a.txt': '\u00a0one\n' },
     script: { lead: edit('a.txt', 'one', 'two') },
