@@ -53,10 +53,10 @@ function lineOf(text: string, quote: string, near = 1): number | undefined {
   const squeeze = (value: string): string => value.replace(/\s+/g, '');
   const lines = splitLines(text).map(squeeze);
   const whole = lines.join('');
-  // A quote copied from the diff may still carry its signs.
-  const needle = [squeeze(quote), squeeze(quote.replace(/^[+-]/gm, ''))].find(
-    (form) => form && whole.includes(form),
-  );
+  // A quote may still carry the signs of a diff, the ticks of Markdown or line numbers.
+  const bare = quote.trim().replace(/^```\w*\n|^`+|`+$/g, '');
+  const forms = [quote, bare, bare.replace(/^[+-]/gm, ''), bare.replace(/^\s*\d+[:|\t]/gm, '')];
+  const needle = forms.map(squeeze).find((form) => form && whole.includes(form));
   if (!needle) return undefined;
 
   let best: number | undefined;

@@ -77,3 +77,12 @@ test.each([
   expect(pending.detail).toContain('revised');
   expect(answer.match(/Recall, not research/g)).toHaveLength(1);
 });
+
+test.each(['`two();`', '```js\ntwo();\n```', '2: two();'])('the quote %j is found', async (quote) => {
+  const script = {
+    lead: artifact('a.js', 'one();\ntwo();\n'),
+    reviewer: fail({ path: 'a.js', line: 9, quote }),
+  };
+  const { check } = await gang({ script, config: { limits: { repairs: 0 } } }).ask();
+  expect(check.findings).toMatchObject([{ grounded: true, line: 2 }]);
+});
