@@ -22,6 +22,19 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
+      // Not tests: `npm run screenshots` and the benchmarks borrow the runner and the editor's set-up.
+      ...(process.argv.some((argument) => /^(tour|bench)$/.test(argument))
+        ? ['tour', 'bench'].map((name) => ({
+            extends: true as const,
+            test: {
+              name,
+              include: [`test/${name}/*.${name}.ts`],
+              globalSetup: 'test/support/package-extension.ts',
+              maxWorkers: 1,
+              testTimeout: 600_000,
+            },
+          }))
+        : []),
     ],
   },
 });

@@ -1,7 +1,8 @@
+import axe from 'axe-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { hasEditor, sharedEditor } from '../support/editor.ts';
+import { hasEditor, sharedEditor, THEMES } from '../support/editor.ts';
 import { listen } from '../support/loopback.ts';
-import { artifact, fail, held, PASS, skill } from '../support/script.ts';
+import { artifact, fail, held, ownFile, PASS, plan, skill } from '../support/script.ts';
 
 describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
   const shared = sharedEditor({ 'notes.txt': 'alpha\nbeta\ngamma\n' });
@@ -82,6 +83,50 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await editor.panel.locator('.prose', { hasText: 'The end.' }).waitFor();
     expect(await editor.panel.locator('main').locator(dangerous).count()).toBe(0);
     expect(fetched).toEqual([]);
+  });
+
+  test('the panel has no serious fault of accessibility in any theme, and fits 400 pixels', async () => {
+    const { editor, seats } = shared;
+    seats.cast.script = {
+      architect: plan({
+        db: { owner: 'bob', task: 'Store **rows**.' },
+        api: { owner: 'cy', after: ['db'] },
+        docs: { owner: 'ada', contracts: ['api'] },
+      }),
+      author: ownFile,
+      'author:api': 'I could not.',
+    };
+    await editor.request('Gang of 8: Start Goal', 'partly fails');
+    await editor.panel.getByRole('button', { name: 'Retry' }).waitFor();
+    await editor.panel.getByRole('listbox').press('ArrowDown');
+    await editor.panel.getByText('All runs of this project').click();
+    await editor.panel.getByText('Day (UTC)').waitFor();
+    const page = editor.panel.locator('body');
+    await (await (await page.elementHandle()).ownerFrame()).evaluate(axe.source);
+
+    for (const theme of Object.keys(THEMES)) {
+      await editor.useTheme(theme);
+      await editor.panel
+        .locator(`body[data-vscode-theme-id="${THEMES[theme][0]}"]`)
+        .waitFor({ state: 'attached' });
+      const { violations } = await page.evaluate(() => window.axe.run('main'));
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect(
+        serious.flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${theme} ${id}: ${html} ${failureSummary}`),
+        ),
+      ).toEqual([]);
+    }
+    const overflow = await page.evaluate((body) => {
+      body.style.cssText = 'box-sizing: border-box; width: 400px';
+      return body.scrollWidth - body.clientWidth;
+    });
+    expect(overflow).toBe(0);
+
+    seats.cast.script = { author: ownFile };
+    await editor.panel.getByLabel('Owner').selectOption('bob');
+    await editor.panel.getByRole('button', { name: 'Reassign' }).click();
+    await editor.comment('Written by bob and ada').waitFor();
   });
 
   test('past runs can be searched and deleted', async () => {

@@ -133,6 +133,18 @@ describe.runIf(hasEditor)('in a real editor', () => {
     ]);
   });
 
+  test('a seat is made the lead and pinned to a model without touching the config by hand', async () => {
+    const { machine, editor } = shared;
+    await editor.row('Roster', 'cy').hover();
+    await editor.row('Roster', 'cy').getByLabel('Make Lead').click();
+    await editor.row('Roster', 'lead').filter({ hasText: 'cy' }).waitFor();
+    await editor.command('Gang of 8: Pin a Model');
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: /^cy/ }).click();
+    await editor.answerBox('Pin a Model for cy', 'big-2');
+    await editor.row('Roster', 'big-2').waitFor();
+    expect((await gang8Json(machine, 'seats')).seats.at(-1)).toMatchObject({ lead: true, model: 'big-2' });
+  });
+
   test('an empty request, a wrong config and no seat each say what to do', async () => {
     const { machine, editor } = shared;
     await editor.request('Gang of 8: Ask', ' ');

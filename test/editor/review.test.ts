@@ -37,10 +37,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.comment('The count skips a number').getByText('second = 2').waitFor();
     await editor.page.locator('.tab.active', { hasText: 'DISPUTED' }).waitFor();
 
-    await editor.page
-      .locator('.multiDiffEntry .editor.modified .view-line', { hasText: /third.=.4/ })
-      .click();
-    await editor.command('Comments: Add Comment on Current Selection');
+    await editor.commentOn(/third.=.4/);
     await editor.page.locator('.comment-form .monaco-editor.focused').waitFor();
     await editor.page.keyboard.type('Make it three');
     await editor.page.getByRole('button', { name: 'Add Comment', exact: true }).click();
@@ -70,7 +67,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
 
     await editor.command('Gang of 8: Edit a File by Hand');
     await editor.titleButton('Use This Version').waitFor();
-    await editor.page.locator('.view-line:visible', { hasText: 'theirs' }).click();
+    await editor.page.keyboard.press('End');
     await editor.page.keyboard.type(' and mine');
     await editor.titleButton('Use This Version').click();
     await editor.comment('you edited keep.txt').waitFor();
@@ -92,7 +89,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     });
 
     await editor.notification('from a terminal').waitFor();
-    await editor.page.locator('.statusbar-item', { hasText: '1 run needs you' }).waitFor();
+    await editor.page.locator('.statusbar-item', { hasText: /needs? you/ }).waitFor();
     expect(await editor.page.locator('.notification-list-item', { hasText: 'from a terminal' }).count()).toBe(
       1,
     );

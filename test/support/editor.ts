@@ -1,4 +1,5 @@
 // Drives the editor as a person does: by keyboard and mouse.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll } from 'vitest';
@@ -8,6 +9,13 @@ import { type Files, Machine } from './machine.ts';
 import { ROOT } from './tools.ts';
 
 export { hasEditor } from './launch-editor.ts';
+
+/** Each theme's name, and the class that shows it has taken effect. */
+export const THEMES = {
+  dark: ['Dark Modern', 'vs-dark'],
+  light: ['Light Modern', 'vs'],
+  contrast: ['Default High Contrast', 'hc-black'],
+};
 
 export class Editor {
   private constructor(
@@ -113,11 +121,27 @@ export class Editor {
     await this.showViews();
   }
 
+  /** Clicks the plus sign in the margin of a line of the review. */
+  async commentOn(line: RegExp) {
+    await this.page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: line }).hover();
+    await this.page.locator('.multiDiffEntry .comment-range-glyph.line-hover').first().click({ force: true });
+  }
+
+  async useTheme(name: string) {
+    const file = join(this.userData, 'User', 'settings.json');
+    writeFileSync(
+      file,
+      JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), 'workbench.colorTheme': THEMES[name][0] }),
+    );
+    await this.page.locator(`.monaco-workbench.${THEMES[name][1]}`).waitFor();
+  }
+
   comment(text: string) {
     return this.page.locator('.review-widget:visible', { hasText: text }).first();
   }
 
   async tidy() {
+    await this.page.mouse.move(0, 0);
     await this.command('View: Close All Editors');
     await this.command('Notifications: Clear All Notifications');
   }
