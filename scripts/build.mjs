@@ -1,5 +1,5 @@
 // Bundles the extension, the webview and the CLI into dist/.
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { wrongWayImports } from './lib/imports.mjs';
@@ -53,6 +53,7 @@ await Promise.all([
 ]).catch(() => process.exit(1));
 copyFileSync(join(ROOT, 'node_modules/sql.js/dist/sql-wasm.wasm'), join(dist, 'sql-wasm.wasm'));
 writeFileSync(join(dist, 'config.schema.json'), await configSchema());
+cpSync(join(ROOT, 'media', 'teams'), join(dist, 'teams'), { recursive: true });
 chmodSync(join(dist, 'cli.js'), 0o755);
 
 /**

@@ -34,8 +34,11 @@ export function Header({ report, active }: { report: RunReport; active: ActiveCa
         <strong class={`status ${status}`} role="status">
           {STATUS_LABELS[status]}
         </strong>
-        <span class="quiet">{[route?.mode ?? mode, describeUsage(usage), `run ${run}`].join(' · ')}</span>
+        <span class="quiet">
+          {[route?.mode ?? mode, describeUsage(usage), ...report.tags, `run ${run}`].join(' · ')}
+        </span>
       </p>
+      {report.attachments.length > 0 && <p class="quiet">Given: {report.attachments.join('; ')}</p>}
       {demonstration && <p class="notice warning">{DEMONSTRATION}</p>}
       {error && (
         <p
@@ -47,6 +50,10 @@ export function Header({ report, active }: { report: RunReport; active: ActiveCa
         {resumable && <Action action="resume" label="Resume" primary />}
         {changeset && !pending && <Action action="review" label="Show Changes" />}
         {status === 'delivered' && <Action action="undo" label="Undo" />}
+        {status === 'answered' && Boolean(report.conclusion?.actions.length) && (
+          <Action action="actOnPlan" label="Start as a Goal" primary />
+        )}
+        {status === 'answered' && !report.verdict && <Action action="decide" label="Record Decision" />}
         {resumable && <Action action="cancel" label="Cancel Run" />}
         {active.length > 0 && <span>{active.map(describeActivity).join(' · ')}</span>}
       </p>

@@ -1,8 +1,10 @@
 // The run panel. It folds the same events with the same reducer as every other host.
+
 import { type JSX, render } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunReport } from '../src/protocol/report.ts';
 import { AuditTrail } from './audit-trail.tsx';
+import { Confidence } from './confidence.tsx';
 import { Ballots, Takes } from './deliberation.tsx';
 import { Header } from './header.tsx';
 import { listen, remember, send } from './host.ts';
@@ -10,6 +12,7 @@ import { Ledger } from './ledger.ts';
 import { Packages } from './packages.tsx';
 import { Request } from './request.tsx';
 import { Result } from './result.tsx';
+import { Scores } from './scores.tsx';
 import { SearchSuggestions } from './search-suggestions.tsx';
 import { Spending } from './spending.tsx';
 import { Timeline } from './timeline.tsx';
@@ -25,10 +28,15 @@ function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.E
       <Result report={report} />
       <SearchSuggestions rows={ledger.rows} />
       {report.takes.length > 0 && <Takes takes={report.takes} />}
+      <Confidence rounds={report.rounds} />
       {report.contest && <Ballots contest={report.contest} />}
       {ledger.spans.length > 0 && <Timeline ledger={ledger} live={live} onSelect={select} />}
       <AuditTrail rows={ledger.rows} selected={selected} onSelect={select} />
-      <Spending />
+      <section>
+        <h2>Across this project</h2>
+        <Spending />
+        <Scores />
+      </section>
     </main>
   );
 }

@@ -24,7 +24,7 @@ export function Result({ report }: { report: RunReport }): JSX.Element | null {
       <h2>Result</h2>
       <div class={`notice ${TONES[check.outcome]}`}>
         <strong>{describeCheck(check)}</strong>
-        <div>Written by {listOf(authors)}</div>
+        {authors.length > 0 && <div>Written by {listOf(authors)}</div>}
         {cautions.map((caution) => (
           <div key={caution}>{caution}</div>
         ))}

@@ -7,13 +7,10 @@ import { useAnswer } from './host.ts';
 export function Spending(): JSX.Element {
   const [open, setOpen] = useState(false);
   return (
-    <section>
-      <h2>Spending</h2>
-      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>All runs of this project, by day and seat, and the seats' prices</summary>
-        {open && <Tables />}
-      </details>
-    </section>
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Spending by day and seat, and prices</summary>
+      {open && <Tables />}
+    </details>
   );
 }
 

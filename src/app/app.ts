@@ -15,12 +15,15 @@ import { control } from './operations/control.ts';
 import { decisions } from './operations/decisions.ts';
 import type { Handlers } from './operations/handlers.ts';
 import { history } from './operations/history.ts';
+import { memory } from './operations/memory.ts';
 import { reading } from './operations/reading.ts';
 import { seats } from './operations/seats.ts';
 import { Runner } from './runner.ts';
 import { settleDeliveries } from './settling.ts';
 
 export interface App {
+  /** The project, as the host named it. */
+  readonly folder: string;
   /** Rejects with a `GangError` for anything that the caller can put right. */
   call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>>;
   subscribe(run: string, after: number, listener: Listener): Unsubscribe;
@@ -30,7 +33,7 @@ export interface App {
   close(): Promise<void>;
 }
 
-const HANDLERS: Handlers = { ...control, ...decisions, ...reading, ...history, ...seats };
+const HANDLERS: Handlers = { ...control, ...decisions, ...reading, ...history, ...memory, ...seats };
 
 export function createApp(host: Host): App {
   const context = createContext(host);
@@ -58,6 +61,7 @@ export function createApp(host: Host): App {
           : parsed.data;
       return HANDLERS[name](input as ParsedInputOf<Name>, parts);
     },
+    folder: host.folder,
     subscribe: (run, after, listener) => context.feed.subscribe(run, after, listener),
     onChange: (listener) => context.feed.onChange(listener),
     close: () => parts.runner.close().finally(() => context.governor.close()),

@@ -1,4 +1,5 @@
 // Reads what a person hands over with a request. What cannot be read is refused here, before any paid call.
+
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative } from 'node:path';
 import type { Project } from '../engine/ports/project.ts';
@@ -6,7 +7,9 @@ import type { AttachmentSource } from '../protocol/attachments.ts';
 import { splitLines } from '../protocol/lines.ts';
 import { paragraphs } from '../protocol/markup.ts';
 import { GangError } from '../protocol/problem.ts';
+import { megabytes } from '../protocol/size-limits.ts';
 import { count, listOf } from '../protocol/words.ts';
+import { imageType, isPdf, MAX_IMAGE_BYTES, textOfPdf } from '../skills/media.ts';
 import { codec } from '../workspace/codec.ts';
 import { readChanges } from './changes.ts';
 import type { Context } from './context.ts';
@@ -101,8 +104,20 @@ function locate(context: Context, written: string): { project: Project; path: st
 async function readFile(project: Project, path: string, lines?: [number, number]): Promise<Handed> {
   const read = await project.read(path);
   if (read.kind !== 'file') throw refusal(path, read.kind === 'refused' ? read.reason : 'it does not exist');
-  const text = codec.decode(read.bytes);
-  if (text === null) throw refusal(path, 'it is not text');
+  const { bytes } = read;
+  const mediaType = imageType(bytes);
+  if (mediaType && bytes.length > MAX_IMAGE_BYTES)
+    throw refusal(path, `an image may be ${megabytes(MAX_IMAGE_BYTES)} at most`);
+  if (mediaType) return { label: path, content: bytes, mediaType };
+  const isDocument = isPdf(bytes) || /\.pdf$/i.test(path);
+  const text = isDocument ? (await textOfPdf(bytes))?.trim() || null : codec.decode(bytes);
+  if (text === null)
+    throw refusal(
+      path,
+      isDocument
+        ? 'no text can be read from it, as happens with a scan or a damaged PDF'
+        : 'it is not text, a PDF or an image',
+    );
   if (!lines) return { label: path, content: text };
   return {
     label: `${path}, lines ${lines.join(' to ')}`,

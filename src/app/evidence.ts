@@ -1,4 +1,5 @@
 // Wires the skills, gates and commands of one run to the user's machine and config.
+
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isSeq } from 'yaml';
@@ -9,6 +10,7 @@ import type { RunEvent } from '../protocol/events.ts';
 import { findOnPath } from '../seats/programs/find.ts';
 import { createSkills } from '../skills/catalogue.ts';
 import { createCommands } from '../skills/commands/commands.ts';
+import { createTools } from '../skills/mcp/tools.ts';
 import { editConfig } from './config-file.ts';
 import type { Host } from './host.ts';
 import type { Setup } from './setup.ts';
@@ -30,7 +32,7 @@ export function evidenceOf({
   setup,
   run,
   stored,
-}: Parts): Pick<World, 'skills' | 'gates' | 'commands'> {
+}: Parts): Pick<World, 'skills' | 'gates' | 'commands' | 'tools'> {
   const machine: Machine = { env: host.env, find: (program) => findOnPath(program, host.env) };
   const temporary = host.env.TMPDIR || host.env.TEMP || tmpdir();
   return {
@@ -40,6 +42,7 @@ export function evidenceOf({
       web: async () => (await setup()).config.web,
       consulted: () => log.events.flatMap((event) => (event.type === 'skill.used' && event.source) || []),
     }),
+    tools: createTools(machine, files.project.root),
     gates: createGates(
       files,
       { machine, temporary, browser: async () => (await setup()).config.browser },

@@ -1,10 +1,20 @@
 // The modes by name. Each says what it will cost before it spends anything.
+
 import type { Run } from '../engine/run.ts';
 import { auto, type Choice } from '../modes/auto.ts';
 import { bestOfN } from '../modes/best-of-n.ts';
+import { conclave } from '../modes/conclave.ts';
+import { consensus } from '../modes/consensus.ts';
+import { consult } from '../modes/consult.ts';
 import { council } from '../modes/council.ts';
+import { direct } from '../modes/direct.ts';
 import { focused } from '../modes/focused.ts';
 import { goal } from '../modes/goal.ts';
+import { record } from '../modes/record.ts';
+import { refine } from '../modes/refine.ts';
+import { resolve } from '../modes/resolve.ts';
+import { review } from '../modes/review.ts';
+import { team } from '../modes/team.ts';
 import type { Mode, Outcome } from '../moves/finish.ts';
 import { panelSize } from '../policy/roles.ts';
 import { GangError } from '../protocol/problem.ts';
@@ -16,14 +26,31 @@ const MODES: Record<ModeName, (run: Run, brief?: string) => Promise<Outcome>> = 
   goal,
   council,
   'best-of-n': bestOfN,
+  review,
+  conclave,
+  resolve,
+  consult,
+  refine,
+  consensus,
+  direct,
   auto: (run) => auto(run, follow),
 };
 
+/** These need more than a request, so they are not on the list that people choose from. */
+const UNLISTED = new Map<string, Mode>([
+  ['team', team],
+  ['record', record],
+]);
+const NAMES = Object.keys(MODES) as ModeName[];
+
+export function requireMode(name: string): ModeName | 'team' {
+  const mode = [...NAMES, 'team' as const].find((known) => known === name);
+  if (!mode) throw new GangError('usage', `There is no mode named "${name}".`, `Use ${listOf(NAMES, 'or')}.`);
+  return mode;
+}
+
 export function modeNamed(name: string): Mode {
-  const names = Object.keys(MODES) as ModeName[];
-  const mode = names.find((known) => known === name);
-  if (!mode) throw new GangError('usage', `There is no mode named "${name}".`, `Use ${listOf(names, 'or')}.`);
-  return (run) => follow(run, { mode });
+  return UNLISTED.get(name) ?? ((run) => follow(run, { mode: requireMode(name) as ModeName }));
 }
 
 function follow(run: Run, { mode, reason, brief }: Choice): Promise<Outcome> {

@@ -159,6 +159,7 @@ export class Runner {
       await execution.run(() => finish(createRun(execution), (run) => modeNamed(request.mode)(run)));
     } finally {
       clearInterval(postman);
+      await execution.surroundings.world.tools.close();
     }
     if (!isFinal(execution.state.status)) return;
     const { stage, commands } = execution.surroundings.world;

@@ -35,6 +35,21 @@ export function refuseShape(
   );
 }
 
+/** The shares are of each limit, and say how much is spent. */
+export interface Headroom {
+  callsLeft: number;
+  usdShare: number;
+  timeShare: number;
+}
+
+export function headroomOf({ limits, usage, workedMs }: RunState): Headroom {
+  return {
+    callsLeft: limits.calls - usage.calls,
+    usdShare: limits.usd ? (usage.usd ?? 0) / limits.usd : 0,
+    timeShare: workedMs / limits.time,
+  };
+}
+
 export function timeLeft({ limits, workedMs }: RunState): number {
   return Math.max(0, limits.time - workedMs);
 }

@@ -1,9 +1,11 @@
 // What a mode receives. Modes and moves reach files, time, chance and the network only through this,
 // so running one again from the top takes the same path and repeats nothing.
+
 import type { Changeset } from '../protocol/changeset.ts';
 import type { Ending, Note, RunStart } from '../protocol/events.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { Decision, Guidance, Pending } from '../protocol/request.ts';
+import type { Headroom } from './budget.ts';
 import type { Call, SeatResult } from './ports/seats.ts';
 import type { World } from './ports/world.ts';
 
@@ -34,6 +36,8 @@ export interface Run extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'li
   halt(key: string, ending: Required<Ending>): Promise<Guidance>;
   /** Waits, with the run paused, for as long as `amount` is over this limit. A resume can raise it. */
   admit(limit: 'depth' | 'fanout', amount: number): Promise<void>;
+  /** How much of its limits the run had left when it first came here. */
+  headroom(key: string): Promise<Headroom>;
   /** The only way into the project. It throws unless a person approved this very changeset. */
   deliver(key: string, changeset: Changeset): Promise<Problem | undefined>;
 

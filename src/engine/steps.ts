@@ -4,7 +4,7 @@ import type { Ending, EventOf, Note } from '../protocol/events.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { Decision, Guidance, Pending } from '../protocol/request.ts';
-import { refuseShape } from './budget.ts';
+import { type Headroom, headroomOf, refuseShape } from './budget.ts';
 import { makeCall, recordedResult } from './calls.ts';
 import { deliverOnce } from './deliveries.ts';
 import type { Execution } from './execution.ts';
@@ -126,6 +126,10 @@ class Steps implements Run {
     if (!refusal) return;
     this.execution.block(refusal);
     return park();
+  }
+
+  headroom(name: string): Promise<Headroom> {
+    return this.step(name, null, async () => headroomOf(this.execution.state));
   }
 
   deliver(name: string, changeset: Changeset): Promise<Problem | undefined> {

@@ -1,4 +1,5 @@
 // One seat's turn: it may use skills, and is sent back a bounded number of times until its reply is usable.
+
 import type { Call, Message, SeatResult } from '../engine/ports/seats.ts';
 import type { Run } from '../engine/run.ts';
 import { paragraphs } from '../protocol/markup.ts';
@@ -6,6 +7,7 @@ import type { SeatFailure } from '../protocol/seats.ts';
 import type { Reading } from '../replies/reading.ts';
 import { parseReply, type Reply } from '../replies/reply.ts';
 import { withSkillActions } from '../replies/skill-actions.ts';
+import { attachedImages } from './attached.ts';
 import type { Desk } from './desk.ts';
 import { useSkills } from './use-skills.ts';
 
@@ -40,7 +42,10 @@ export function missed(kind: Miss['kind'], reason: string): Missed {
 
 export async function ask<T>(run: Run, question: Question<T>): Promise<Attempt<T>> {
   const { seat, role, system } = question;
-  let messages: Message[] = [{ role: 'user', text: question.prompt, images: question.images }];
+  const images = [...(role === 'router' ? [] : attachedImages(run)), ...(question.images ?? [])];
+  let messages: Message[] = [
+    { role: 'user', text: question.prompt, images: images.length > 0 ? images : undefined },
+  ];
   let corrections = 0;
   let skillTurns = 0;
   let wasCutOff = false;

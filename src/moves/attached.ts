@@ -1,4 +1,5 @@
 // What the person handed over with the request, as every seat is shown it.
+import type { Message } from '../engine/ports/seats.ts';
 import type { Run } from '../engine/run.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 
@@ -10,5 +11,11 @@ export async function showAttachments(run: Run): Promise<string> {
   return paragraphs(
     shown.length > 0 && 'The developer sent this along with the request, as it stood when they asked:',
     ...shown,
+  );
+}
+
+export function attachedImages({ request }: Run): NonNullable<Message['images']> {
+  return (request.attachments ?? []).flatMap(({ blob, mediaType }) =>
+    mediaType ? [{ hash: blob, mediaType }] : [],
   );
 }

@@ -12,6 +12,8 @@ export interface Assignment {
   package?: string;
   /** A heading for its answer, where there are several. */
   title?: string;
+  /** Rules that head its prompt. */
+  charter?: string;
   /** What the author is told beyond the request. */
   brief?: string;
   /** The files that it owes and alone may write. Absent: any file. */

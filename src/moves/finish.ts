@@ -2,10 +2,12 @@
 // no say in what follows.
 import type { Run } from '../engine/run.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
+import type { Check } from '../protocol/check.ts';
 import type { Ending } from '../protocol/events.ts';
 import { paragraphs } from '../protocol/markup.ts';
-import { assure, putOnStage, resultOf } from './assure.ts';
-import type { Draft } from './draft.ts';
+import { assure, assureGates, putOnStage, resultOf } from './assure.ts';
+import type { Checked } from './check.ts';
+import { authorsOf, type Draft } from './draft.ts';
 import { offer } from './offer.ts';
 import { researchNote } from './research.ts';
 
@@ -15,6 +17,8 @@ export interface Outcome {
   /** Text that code sets above and below the answer, where no author can reword it. */
   above?: string;
   below?: string;
+  /** Stands in for the review, but only of an answer with no files, or of files that no seat wrote. */
+  check?: Check;
 }
 
 export type Mode = (run: Run) => Promise<Outcome>;
@@ -24,7 +28,7 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
   const work = await run.checkpoint('work', async (scope) => {
     const outcome = await mode(scope);
     if (outcome.drafts.length === 0) return null;
-    const checked = await assure(scope, { drafts: outcome.drafts, inputs: NO_CHANGES });
+    const checked = await checkOutcome(scope, outcome);
     await putOnStage(scope, checked);
     const bare = resultOf(checked);
     return {
@@ -49,4 +53,12 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
   }
   if (result.changeset.entries.length === 0) return { status: 'answered' };
   return offer(run, { result, drafts });
+}
+
+async function checkOutcome(run: Run, { drafts, check }: Outcome): Promise<Checked> {
+  const work = { drafts, inputs: NO_CHANGES };
+  const seatsWroteFiles = drafts.some(
+    (draft) => authorsOf([draft]).length > 0 && (draft.changeset.entries.length > 0 || draft.builds),
+  );
+  return check && !seatsWroteFiles ? { ...(await assureGates(run, work)), check } : assure(run, work);
 }

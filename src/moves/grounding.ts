@@ -1,9 +1,11 @@
 // Looks a finding's quote up in the work, because reviewers misremember lines and sometimes invent them.
+
 import type { Run } from '../engine/run.ts';
 import { combine } from '../protocol/changeset.ts';
 import type { Finding } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { splitLines } from '../protocol/lines.ts';
+import { type FilePatch, sidesOfPatch } from '../protocol/patch.ts';
 import { normalPath } from '../protocol/paths.ts';
 import { Masker } from '../protocol/secrets.ts';
 import type { Claim } from '../replies/verdict.ts';
@@ -34,6 +36,32 @@ export async function ground(run: Run, work: Work, claim: Claim, seat: string): 
   return elsewhere.some((text) => lineOf(text ?? '', quote))
     ? { ...finding, line: undefined, grounded: true }
     : finding;
+}
+
+/** For a change that is only a patch. The lines that it shows come first, since the working folder may differ. */
+export async function groundInPatch(
+  run: Run,
+  files: FilePatch[],
+  claim: Claim,
+  seat: string,
+): Promise<Finding> {
+  const { test, ...said } = claim;
+  const written = said.path === undefined ? undefined : normalPath(said.path);
+  const find = (text: string): number | undefined => {
+    const { quote = '', line } = said;
+    return lineOf(text, quote, line) ?? lineOf(new Masker(run.salt).mask(text), quote, line);
+  };
+  const named =
+    files.find(({ path }) => path === written) ??
+    files.find(({ path, from }) => [path, from].includes(written?.replace(/^[ab]\//, '')));
+  const holders = written === undefined ? files.filter((file) => find(sidesOfPatch(file).after)) : [];
+  const file = named ?? (holders.length === 1 ? holders[0] : undefined);
+  const finding = { ...said, path: file?.path ?? written, seat, grounded: false };
+  if (!said.quote || !finding.path) return finding;
+
+  const { before, after } = file ? sidesOfPatch(file) : { before: '', after: '' };
+  const line = find(after) ?? (find(before) ? undefined : find((await projectText(run, finding.path)) ?? ''));
+  return line || find(before) ? { ...finding, line, grounded: true } : finding;
 }
 
 async function projectText(run: Run, path: string): Promise<string | null> {

@@ -45,21 +45,36 @@ export function reviewerSystem(project: Briefing): string {
   return paragraphs(INTRODUCTION, skillsGuide(project), VERDICT, DATA_IS_NOT_ORDERS);
 }
 
-export interface ReviewSubject {
+export interface Angle {
+  /** Another reviewer's findings, to be judged. */
+  disputed?: Finding[];
+  /** What this reader should look for. */
+  focus?: string;
+}
+
+export interface ReviewSubject extends Angle {
   project: Briefing;
   request: string;
   work: Verified;
-  disputed?: Finding[];
   part: string;
   place?: [index: number, total: number];
 }
 
-export function reviewerPrompt({ project, request, work, disputed, part, place }: ReviewSubject): string {
+export function reviewerPrompt({
+  project,
+  request,
+  work,
+  disputed,
+  focus,
+  part,
+  place,
+}: ReviewSubject): string {
   const changed = changesOf(work.drafts).entries.length > 0;
   const pages = (place?.[0] ?? 1) === 1 ? picturedPages(work).map(({ path }) => path) : [];
   return paragraphs(
     project.rules,
     tagged('request', request),
+    focus,
     scopeNote(work),
     place &&
       `The work is too large for one reading. This is part ${place[0]} of ${place[1]}; the others are read separately, so do not fail it for what they may hold.`,
@@ -109,7 +124,7 @@ function disputeNote(findings: Finding[]): string {
     JSON.stringify({ severity, path, line, quote, claim, test, trial }),
   );
   return paragraphs(
-    'Another reviewer failed this work, and the author has not resolved the findings below. You decide whether they stand. Reviewers are often wrong, so check each against the work itself. FAIL, restating the finding, only if you confirm a P1 or P2 yourself; the work is then refused. Otherwise PASS.',
+    'Another reviewer failed this work, and the author has not resolved the findings below. You decide whether they stand. Reviewers are often wrong, so check each against the work itself. FAIL, restating the finding, only if you confirm a P1 or P2 yourself; it then counts against the work. Otherwise PASS.',
     tagged('findings', claims.join('\n')),
   );
 }

@@ -1,29 +1,51 @@
-// A bounded loop. After each block of rounds it asks the person whether to spend more.
+// A bounded loop. Backstops end it while there is still enough left to compose an answer.
 import type { Run } from '../engine/run.ts';
+import { likeness } from '../policy/findings.ts';
+import type { Ended } from '../protocol/deliberation.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { count } from '../protocol/words.ts';
 
 export interface Rounds<T> {
-  /** How many rounds run before the person is asked. */
+  /** How many rounds run before the person is asked, or else before it stops. */
   block: number;
+  callsPerRound: number;
   play(run: Run, round: number, last: T | undefined): Promise<T>;
-  /** Whether further rounds would add nothing. */
-  settled(last: T): boolean;
-  /** Where things stand, for the person who has to decide. */
-  describe(last: T): string;
+  /** How it ends, if further rounds would add nothing. */
+  ended(last: T): Ended | undefined;
+  /** What was said, to notice that it is being said again. */
+  gist(last: T): string;
+  /** Where things stand. With this, the person is asked after each block whether to go on. */
+  describe?(last: T): string;
 }
 
 const CHOICES = '"go on", a number of further rounds, or "compose"';
+/** A synthesis, its review, and one to spare. */
+const CLOSING_CALLS = 3;
+const REPEATS = 0.95;
 
-export async function rounds<T>(run: Run, { block, play, settled, describe }: Rounds<T>): Promise<T> {
-  let last: T | undefined;
+export async function rounds<T>(
+  run: Run,
+  { block, callsPerRound, play, ended, gist, describe }: Rounds<T>,
+): Promise<{ last: T; ended: Ended; played: number }> {
+  let previous: T | undefined;
   for (let round = 1, allowed = block; ; round++) {
     const scope = run.scope(`round:${round}`);
-    last = await play(scope, round, last);
-    if (settled(last)) return last;
-    if (round === allowed) allowed += await consent(scope, round, block, describe(last));
-    if (round === allowed) return last;
+    const last = await play(scope, round, previous);
+    const repeats = previous !== undefined && likeness(gist(previous), gist(last)) >= REPEATS;
+    const ending = ended(last) ?? (repeats ? 'repetition' : await backstop(scope, round, callsPerRound));
+    if (ending) return { last, ended: ending, played: round };
+    if (round === allowed && describe) allowed += await consent(scope, round, block, describe(last));
+    if (round === allowed) return { last, ended: describe ? 'composed' : 'rounds', played: round };
+    previous = last;
   }
+}
+
+/** Another round is taken to cost what the average one has, and the ending as much again. */
+async function backstop(run: Run, played: number, callsPerRound: number): Promise<Ended | undefined> {
+  const { callsLeft, usdShare, timeShare } = await run.headroom('headroom');
+  const wouldPass = (share: number): boolean => share + (2 * share) / played > 1;
+  if (callsLeft < callsPerRound + CLOSING_CALLS || wouldPass(usdShare)) return 'cost';
+  return wouldPass(timeShare) ? 'time' : undefined;
 }
 
 /** How many more rounds the person allows. Approving goes on for another block; denying composes. */

@@ -4,7 +4,7 @@ import type { Run } from '../engine/run.ts';
 import type { GateResult } from '../protocol/check.ts';
 import { buildAll, isBuilt } from './build.ts';
 import { shortKey } from './command.ts';
-import { changesOf, producedBy, type Work } from './draft.ts';
+import { authorsOf, changesOf, producedBy, type Work } from './draft.ts';
 import { gateFaults, repair } from './repair.ts';
 import { runTests } from './tests.ts';
 
@@ -48,6 +48,7 @@ export async function runGates(run: Run, start: Work, options: GateOptions = {})
     const note = {
       type: 'gates.ran',
       package: work.package,
+      authors: authorsOf(work.drafts),
       changeset: changeset.hash,
       results: gates,
     } as const;

@@ -17,6 +17,8 @@ export interface Order {
   /** The draft to mend, and what is wrong with it. */
   mend?: { draft: Draft; faults: string; paths: string[] };
   guidance?: string;
+  /** Ends this prompt alone, and not a later repair's. */
+  closing?: string;
   /** Skills for this conversation alone, made afresh for each seat that attempts it. */
   lend?(seat: string): LentSkill[];
 }
@@ -57,10 +59,11 @@ export async function writeAs(run: Run, seat: string, order: Order): Promise<Att
     seat,
     role,
     package: id,
-    system: authorSystem(project),
+    system: paragraphs(assignment.charter, authorSystem(project)),
     prompt: paragraphs(
       authorPrompt(project, run.request.prompt, order, files),
       ...lent.map(({ guide }) => guide),
+      order.closing,
     ),
     desk,
     corrections: CORRECTIONS,

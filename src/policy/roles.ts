@@ -36,3 +36,17 @@ export function panelSize({
     size ?? Math.min((authors ?? roster).length, limits.fanout, lowQuota ? LOW_QUOTA_PANEL : limits.fanout)
   );
 }
+
+type Seating = Parameters<typeof panelSize>[0] & Team;
+
+/** The lead, and as many others as the panel holds. */
+export function panelOf(run: Seating): string[] {
+  return seatsFor(run, 'lead').slice(0, panelSize(run));
+}
+
+/** Those who sit with an author on a panel of that size. */
+export function advisersOf(run: Seating, author: string): string[] {
+  return seatsFor(run, 'reviewer')
+    .filter((seat) => seat !== author)
+    .slice(0, Math.max(1, panelSize(run) - 1));
+}

@@ -43,11 +43,17 @@ export const Finding = z.object({
   /** What the failing test printed. */
   output: z.string().optional(),
   seat: z.string(),
+  /** Where several seats read: those that raised it, how many they are, and the others' words. */
+  seats: z.array(z.string()).optional(),
+  score: z.number().optional(),
+  also: z.array(z.object({ seat: z.string(), claim: z.string() })).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 
 export const Check = z.object({
   outcome: z.enum(['passed', 'disputed', 'refused', 'unchecked']),
+  /** Only in a review of the person's own changes. */
+  verdict: z.enum(['PASS', 'BLOCK']).optional(),
   reviewers: z.array(z.string()),
   findings: z.array(Finding),
   /** Why the check is weaker than it could be. */
@@ -72,4 +78,9 @@ export function gateNotices(results: readonly GateResult[]): string[] {
 /** The project's usual test command, if it waits for a person to ask for it. */
 export function unaskedTests(results: readonly GateResult[]): string | undefined {
   return results.find(({ unasked }) => unasked)?.command;
+}
+
+/** Only what is really in the code can block: a reviewer that invents a quote has not read it. */
+export function blocking(findings: readonly Finding[], rank: Finding['severity'] = 'P2'): Finding[] {
+  return findings.filter(({ grounded, severity }) => grounded && severity <= rank);
 }

@@ -2,7 +2,13 @@
 import * as z from 'zod';
 import { Duration } from './duration.ts';
 
-export const CommandSkill = z.enum(['run_tests', 'build_artifact', 'install_deps']);
+export const CommandSkill = z.enum([
+  'run_tests',
+  'build_artifact',
+  'install_deps',
+  'start_server',
+  'use_tool',
+]);
 export type CommandSkill = z.infer<typeof CommandSkill>;
 
 export const Sandbox = z.enum(['bubblewrap', 'sandbox-exec', 'docker', 'none']);

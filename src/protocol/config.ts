@@ -4,11 +4,24 @@ import { CommandsConfig } from './command.ts';
 import { Duration } from './duration.ts';
 import { WebConfig } from './research.ts';
 import { ModeOptions } from './routes.ts';
-import { LowQuota, SeatConfig, SeatId, SeatOverride } from './seat-config.ts';
+import { LowQuota, SeatConfig, SeatId, SeatOverride, VariableName } from './seat-config.ts';
 import { Role } from './seats.ts';
 
 export const Roles = z.partialRecord(Role, z.string());
 export type Roles = z.infer<typeof Roles>;
+
+export const DocumentsConfig = z.strictObject({
+  folder: z.string().min(1),
+  passages: z.int().min(1).max(50).default(5),
+  embeddings: z
+    .strictObject({
+      baseUrl: z.url({ protocol: /^https?$/ }),
+      model: z.string(),
+      apiKeyEnv: VariableName.optional(),
+    })
+    .optional(),
+});
+export type DocumentsConfig = z.infer<typeof DocumentsConfig>;
 
 export const Config = z.strictObject({
   seats: z.record(SeatId, SeatConfig).optional(),
@@ -30,6 +43,7 @@ export const Config = z.strictObject({
     .prefault({}),
   commands: CommandsConfig.prefault({}),
   web: WebConfig,
+  documents: DocumentsConfig.optional(),
   /** The program that loads pages; false for none. By default it is looked for. */
   browser: z.union([z.string(), z.literal(false)]).optional(),
 });

@@ -33,6 +33,9 @@ const ACTIVITIES: Record<Role, string> = {
   judge: 'judging',
   panelist: 'giving its take',
   specialist: 'advising',
+  consultant: 'criticising',
+  arbiter: 'arbitrating',
+  member: 'doing its part',
   synthesizer: 'composing the answer',
 };
 
@@ -48,7 +51,9 @@ export function describeActivity(call: { seat: string; role: Role; package?: str
   return `${call.seat} is ${ACTIVITIES[call.role]}${call.package ? ` ${call.package}` : ''}`;
 }
 
-export function describeCheck({ outcome, reviewers }: Check): string {
+export function describeCheck({ outcome, reviewers, verdict }: Check): string {
+  if (verdict)
+    return reviewers.length > 0 ? `Reviewed by ${listOf(reviewers)}: ${verdict}` : 'Nothing was reviewed';
   switch (outcome) {
     case 'passed':
       return `Checked by ${listOf(reviewers)}: passed`;
@@ -69,10 +74,11 @@ export function describeFinding({
   grounded,
   quote,
   seat,
+  seats = [seat],
   trial,
 }: Finding): string {
   const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
-  return `${severity}${place}: ${claim} (${seat}${quote && !grounded ? '; its quote was not found' : ''})${trial ? ` ${trial}` : ''}`;
+  return `${severity}${place}: ${claim} (${listOf(seats)}${quote && !grounded ? '; its quote was not found' : ''})${trial ? ` ${trial}` : ''}`;
 }
 
 export function describeGates(results: readonly GateResult[]): string {
@@ -136,6 +142,8 @@ export function describeEvent(event: RunEvent): string {
     }
     case 'panel.heard':
       return `Round ${event.round}: heard ${listOf(event.takes.map(({ seat }) => seat))}`;
+    case 'deliberation.ended':
+      return `The deliberation ended: ${event.conclusion.ended}`;
     case 'ballots.counted': {
       const { ballots, standing, entries } = event.contest;
       return `${count(ballots.length, 'ballot')} counted; best first: ${standing.map((entry) => entries[entry]?.seat).join(', ') || 'none'}`;
@@ -173,7 +181,7 @@ export function describeEvent(event: RunEvent): string {
 export function describeWarnings({ check, gates, demonstration }: RunReport): string[] {
   const untested = gates.some(({ unasked, denied }) => unasked || denied);
   const warnings = [
-    check?.outcome !== 'passed' && check?.outcome.toUpperCase(),
+    check?.outcome !== 'passed' && (check?.verdict ?? check?.outcome.toUpperCase()),
     untested && 'TESTS NOT RUN',
     demonstration && 'Demonstration',
   ];

@@ -4,7 +4,7 @@ import { Changeset, Hash, Receipt } from './changeset.ts';
 import { Check, Finding, GateResult } from './check.ts';
 import { CommandSkill, Sandbox } from './command.ts';
 import { Roles } from './config.ts';
-import { Contest, Take } from './deliberation.ts';
+import { Conclusion, Contest, Round } from './deliberation.ts';
 import { PackageState, Plan } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Decision, Guidance, Limits, Pending, RunRequest } from './request.ts';
@@ -72,7 +72,8 @@ const step = { key, input: z.string() };
 /** What modes tell the people watching. Replay never reads these. */
 const NOTES = [
   event('route.chosen', { key, route: ChosenRoute }),
-  event('panel.heard', { key, round: z.number(), takes: z.array(Take) }),
+  event('panel.heard', { key, ...Round.shape }),
+  event('deliberation.ended', { key, conclusion: Conclusion }),
   event('ballots.counted', { key, contest: Contest }),
   // A plan that the person edited has no seat.
   event('plan.made', { key, seat: seat.optional(), plan: Plan }),
@@ -101,7 +102,13 @@ const NOTES = [
   }),
   event('reply.returned', { key, seat, reason: z.string() }),
   event('seat.dropped', { key, ...Dropout.shape }),
-  event('gates.ran', { key, ...inPackage, changeset: Hash, results: z.array(GateResult) }),
+  event('gates.ran', {
+    key,
+    ...inPackage,
+    authors: z.array(seat).optional(),
+    changeset: Hash,
+    results: z.array(GateResult),
+  }),
   event('review.given', {
     key,
     ...inPackage,

@@ -4,12 +4,13 @@ import type * as z from 'zod';
 import { CONTROL } from './operations/control.ts';
 import { DECISIONS } from './operations/decisions.ts';
 import { HISTORY } from './operations/history.ts';
+import { MEMORY } from './operations/memory.ts';
 import { READING } from './operations/reading.ts';
 import { SEATS } from './operations/seats.ts';
 
 export type { Authority } from './operations/operation.ts';
 
-export const OPERATIONS = { ...CONTROL, ...DECISIONS, ...READING, ...HISTORY, ...SEATS };
+export const OPERATIONS = { ...CONTROL, ...DECISIONS, ...READING, ...HISTORY, ...MEMORY, ...SEATS };
 
 export type OperationName = keyof typeof OPERATIONS;
 export type InputOf<Name extends OperationName> = z.input<(typeof OPERATIONS)[Name]['input']>;

@@ -1,7 +1,9 @@
 // Messages between the editor and the run panel.
+
 import type { RunEvent } from './events.ts';
 import type { RunReport } from './report.ts';
 import type { Guidance } from './request.ts';
+import type { Score } from './scores.ts';
 import type { SeatStatus } from './seats.ts';
 import type { Spending } from './spending.ts';
 
@@ -29,18 +31,22 @@ export const PANEL_ACTIONS = [
   'resume',
   'cancel',
   'undo',
+  'actOnPlan',
+  'decide',
 ] as const;
 export type PanelAction = (typeof PANEL_ACTIONS)[number];
 
 export type ToPanel =
   | { kind: 'update'; report: RunReport; events: RunEvent[] }
   | { kind: 'blob'; hash: string; text: string | null; base64: string }
+  | { kind: 'scores'; scores: Score[] }
   | { kind: 'spending'; spending: Spending[]; seats: SeatStatus[] };
 
 export type FromPanel =
   | { kind: 'ready' }
   | { kind: 'blob'; hash: string }
   | { kind: 'spending' }
+  | { kind: 'scores' }
   | { kind: 'act'; action: PanelAction; target: Omit<Target, 'run'> };
 
 export interface PanelState {

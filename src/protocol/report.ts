@@ -1,8 +1,9 @@
 // A run as programs see it. These fields and exit codes are public: add to them, never rename.
+
 import * as z from 'zod';
 import { FileChange, fileChanges, Hash } from './changeset.ts';
 import { Check, GateResult } from './check.ts';
-import { Contest, Take } from './deliberation.ts';
+import { Conclusion, Contest, Round, Take } from './deliberation.ts';
 import { Status } from './events.ts';
 import { Package, PackageState } from './plan.ts';
 import { Problem } from './problem.ts';
@@ -10,6 +11,7 @@ import { Pending } from './request.ts';
 import { ChosenRoute } from './routes.ts';
 import { Dropout, Role } from './seats.ts';
 import { isResumable, type RunState } from './state.ts';
+import { TAGS } from './tags.ts';
 import { Usage } from './usage.ts';
 import { oneLine } from './words.ts';
 
@@ -34,6 +36,7 @@ export const RunSummary = z.object({
     z.object({ key: z.string(), seat: z.string(), role: Role, package: z.string().optional() }),
   ),
   continues: z.string().nullable(),
+  tags: z.array(z.enum(TAGS)),
   degraded: z.array(Dropout),
   error: Problem.nullable(),
 });
@@ -51,7 +54,13 @@ export const RunReport = RunSummary.extend({
   /** The mode that did the work, which under `auto` is the router's choice. */
   route: ChosenRoute.nullable(),
   packages: z.array(Package.extend({ state: PackageState })),
+  /** The last of `rounds`. */
   takes: z.array(Take),
+  rounds: z.array(Round),
+  conclusion: Conclusion.nullable(),
+  verdict: Check.shape.verdict.unwrap().nullable(),
+  /** What the seats were given beside the request, earlier decisions and cited passages included. */
+  attachments: z.array(z.string()),
   contest: Contest.nullable(),
   /** The last event that this report takes into account. */
   seq: z.number(),
@@ -74,6 +83,7 @@ export function toSummary(state: RunState): RunSummary {
     usage: state.usage,
     spending: state.spending,
     active: state.active,
+    tags: state.tags,
     continues: start.request.continues ?? null,
     degraded: state.degraded,
     error: state.error,
@@ -95,7 +105,11 @@ export function toReport(state: RunState): RunReport {
     warnings: state.warnings,
     route: state.route,
     packages: state.packages,
-    takes: state.takes,
+    takes: state.rounds.at(-1)?.takes ?? [],
+    rounds: state.rounds,
+    conclusion: state.conclusion,
+    verdict: result?.check.verdict ?? null,
+    attachments: state.start.request.attachments?.map(({ label }) => label) ?? [],
     contest: state.contest,
     seq: state.seq,
   };
@@ -126,5 +140,6 @@ export function exitCodeOfProblem(problem: Problem): number {
 export function exitCodeOfRun({ status, error, check, degraded }: RunSummary): number {
   if (error) return exitCodeOfProblem(error);
   if (status === 'denied' || status === 'undone') return 0;
-  return degraded.length > 0 || (check !== null && check.outcome !== 'passed') ? 5 : 0;
+  // A review that blocks has done its job well.
+  return degraded.length > 0 || (check !== null && !check.verdict && check.outcome !== 'passed') ? 5 : 0;
 }

@@ -6,12 +6,16 @@ import { Hash } from './changeset.ts';
 import { Card } from './command.ts';
 import { Problem } from './problem.ts';
 import { ModeOptions } from './routes.ts';
+import { Team } from './team.ts';
 
 export const RunRequest = z.object({
   mode: z.string(),
   prompt: z.string(),
   options: ModeOptions,
   attachments: z.array(Attachment).optional(),
+  /** What a review reads. `patch` is a blob. */
+  changes: z.object({ scope: z.string(), patch: Hash, withheld: z.array(z.string()) }).optional(),
+  team: Team.optional(),
   /** The run that this follows on from. */
   continues: z.string().optional(),
   /** The folders to read from and to save to, where they are not the project's. */

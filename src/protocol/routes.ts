@@ -7,7 +7,9 @@ export const ModeOptions = z.object({
   plan: z.boolean().optional(),
   /** Let the router pick the modes that cost a multiple. */
   advanced: z.boolean().optional(),
-  /** A council's rounds before it asks whether to go on. */
+  /** The share of a conclave that must be done; by default all. */
+  threshold: z.number().gt(0).max(1).optional(),
+  /** The most rounds; a council then asks whether to go on. */
   rounds: z.int().min(1).optional(),
   peerReview: z.boolean().optional(),
   /** How many takes or candidates; by default one from each seat. */
@@ -32,6 +34,7 @@ interface Cost {
 }
 
 export const MAX_JUDGES = 3;
+export const USUAL_ROUNDS = 3;
 
 /** The calls for one piece of work: its author's, and a reviewer's where there is one. */
 const checked = (seats: number): number => Math.min(seats, 2);
@@ -64,6 +67,39 @@ export const ROUTES = {
     purpose: 'Several seats each do the whole job, and blind judges pick the best',
     advanced: true,
     cost: (seats, panel) => atMost(Math.max(2, panel) + (seats > 1 ? Math.min(seats, MAX_JUDGES) + 1 : 0)),
+  },
+  review: {
+    purpose: 'Every seat reads your uncommitted changes, and their findings are merged',
+    cost: (seats, panel) => ({ calls: Math.min(seats, panel) }),
+  },
+  conclave: {
+    purpose: 'Equals debate in rounds until they agree',
+    advanced: true,
+    cost: (seats, panel, { rounds = USUAL_ROUNDS }) => atMost(Math.min(seats, panel) * (rounds + 1) + 3),
+  },
+  resolve: {
+    purpose: 'One seat drives and the others object, until they concur',
+    advanced: true,
+    cost: (seats, panel, { rounds = USUAL_ROUNDS }) => atMost(Math.min(seats, panel) * rounds + 1),
+  },
+  consult: {
+    purpose: 'One seat proposes, the others criticise, and it finalises',
+    advanced: true,
+    cost: (seats, panel) => atMost(Math.min(seats, panel) + 2),
+  },
+  refine: {
+    purpose: 'One seat revises its work after each of the others in turn',
+    advanced: true,
+    cost: (seats, panel) => atMost(2 * Math.min(seats, panel)),
+  },
+  consensus: {
+    purpose: 'A coder writes, a panel reviews, and the lead arbitrates',
+    advanced: true,
+    cost: (seats, panel) => atMost(Math.min(seats, panel) + 2),
+  },
+  direct: {
+    purpose: 'A conversation with one seat, whose answers nobody checks',
+    cost: () => ({ calls: 1 }),
   },
   auto: {
     purpose: 'A model reads the request and picks the smallest mode that fits',

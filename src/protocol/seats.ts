@@ -11,6 +11,9 @@ export const Role = z.enum([
   'synthesizer',
   'panelist',
   'specialist',
+  'consultant',
+  'arbiter',
+  'member',
 ]);
 export type Role = z.infer<typeof Role>;
 

@@ -1,6 +1,6 @@
 // Run state, as a pure fold of events. Every host and the webview share this reducer.
 
-import type { Contest, Take } from './deliberation.ts';
+import type { Conclusion, Contest, Round } from './deliberation.ts';
 import type { EventOf, Result, RunEvent, RunStart, Status } from './events.ts';
 import type { Package, PackageState } from './plan.ts';
 import type { Problem } from './problem.ts';
@@ -8,8 +8,9 @@ import type { Limits, Pending } from './request.ts';
 import type { ChosenRoute } from './routes.ts';
 import { type Dropout, LOW_QUOTA, type Role } from './seats.ts';
 import { type Spending, withSpending } from './spending.ts';
+import { type Tag, tagsOf } from './tags.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
-import { unique } from './words.ts';
+import { listOf, unique } from './words.ts';
 
 export interface ActiveCall {
   key: string;
@@ -32,8 +33,9 @@ export interface RunState {
   active: ActiveCall[];
   packages: (Package & { state: PackageState })[];
   route: ChosenRoute | null;
-  /** A council's latest round. */
-  takes: Take[];
+  rounds: Round[];
+  conclusion: Conclusion | null;
+  tags: Tag[];
   contest: Contest | null;
   pending: Pending[];
   /** Whether some work waits for a resume. */
@@ -65,12 +67,14 @@ function begin({ v, seq, at, epoch, prev, hash, type, ...start }: EventOf<'run.s
     active: [],
     packages: [],
     route: null,
-    takes: [],
+    rounds: [],
+    conclusion: null,
+    tags: [],
     contest: null,
     pending: [],
     halted: false,
     degraded: start.absent,
-    warnings: start.lowQuota ? [LOW_QUOTA] : [],
+    warnings: [...(start.lowQuota ? [LOW_QUOTA] : []), ...blindSeats(start)],
     result: null,
   };
 }
@@ -83,6 +87,7 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     seq: event.seq,
     updated: event.at,
     workedMs: state.workedMs + elapsed,
+    tags: unique([...state.tags, ...tagsOf(event, state.pending)]),
     ...changes(state, event),
   };
 }
@@ -117,7 +122,14 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
     case 'route.chosen':
       return { route: event.route };
     case 'panel.heard':
-      return { takes: event.takes };
+      return {
+        rounds: [
+          ...state.rounds.filter(({ round }) => round !== event.round),
+          { round: event.round, takes: event.takes },
+        ],
+      };
+    case 'deliberation.ended':
+      return { conclusion: event.conclusion };
     case 'ballots.counted':
       return { contest: event.contest };
     case 'plan.made':
@@ -154,4 +166,12 @@ export function isResumable({ status, halted }: Pick<RunState, 'status' | 'halte
 
 export function needsPerson(status: Status): boolean {
   return status === 'awaiting_approval' || status === 'awaiting_input' || status === 'paused';
+}
+
+function blindSeats({ request, roster }: RunStart): string[] {
+  const blind = roster.filter(({ vision }) => !vision).map(({ id }) => id);
+  const pictures = request.attachments?.filter(({ mediaType }) => mediaType).map(({ label }) => label) ?? [];
+  return pictures.length > 0 && blind.length > 0
+    ? [`${listOf(blind)} cannot see images, and so not ${listOf(pictures)}.`]
+    : [];
 }

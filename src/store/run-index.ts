@@ -103,6 +103,7 @@ function summarise(run: string, log: string, modified: Date): RunSummary | undef
       spending: [],
       active: [],
       continues: null,
+      tags: [],
       degraded: [],
     };
     return {

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import axe from 'axe-core';
+import { execaSync } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hasEditor, sharedEditor, THEMES } from '../support/editor.ts';
 import { listen } from '../support/loopback.ts';
-import { artifact, fail, held, ownFile, PASS, plan, skill } from '../support/script.ts';
+import { artifact, edit, fail, held, ownFile, PASS, plan, skill } from '../support/script.ts';
 
 describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
   const shared = sharedEditor({ 'notes.txt': 'alpha\nbeta\ngamma\n' });
@@ -99,7 +101,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await editor.request('Gang of 8: Start Goal', 'partly fails');
     await editor.panel.getByRole('button', { name: 'Retry' }).waitFor();
     await editor.panel.getByRole('listbox').press('ArrowDown');
-    await editor.panel.getByText('All runs of this project').click();
+    await editor.panel.getByText('Spending by day').click();
     await editor.panel.getByText('Day (UTC)').waitFor();
     const page = editor.panel.locator('body');
     await (await (await page.elementHandle()).ownerFrame()).evaluate(axe.source);
@@ -127,6 +129,28 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await editor.panel.getByLabel('Owner').selectOption('bob');
     await editor.panel.getByRole('button', { name: 'Reassign' }).click();
     await editor.comment('Written by bob and ada').waitFor();
+  });
+
+  test('Review Changes comments on the real file, and Fix This brings a checked change', async () => {
+    const { editor, machine, seats } = shared;
+    execaSync(join(machine.install('git').bin, 'git'), ['init'], {
+      cwd: machine.project,
+      env: machine.env,
+      extendEnv: false,
+    });
+    const finding = fail({ path: 'notes.txt', quote: 'gamma', claim: 'Delta is missing.' });
+    seats.cast.script = {
+      reviewer: ({ prompt }) => (prompt.includes('+delta') ? PASS : finding),
+      lead: edit('notes.txt', 'gamma', 'gamma\ndelta'),
+    };
+    await editor.command('Gang of 8: Review Changes');
+    await editor.notification('BLOCK: 1 finding').waitFor();
+    await editor.comment('Delta is missing').getByText('ada, bob and cy').waitFor();
+    await editor.screenshot('review changes');
+    await editor.comment('Delta is missing').getByLabel('Fix This').click();
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered').waitFor();
+    expect(machine.files()['notes.txt']).toBe('alpha\nbeta\ngamma\ndelta\n');
   });
 
   test('past runs can be searched and deleted', async () => {

@@ -40,7 +40,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.commentOn(/third.=.4/);
     await editor.page.locator('.comment-form .monaco-editor.focused').waitFor();
     await editor.page.keyboard.type('Make it three');
-    await editor.page.getByRole('button', { name: 'Add Comment', exact: true }).click();
+    await editor.page.keyboard.press('ControlOrMeta+Enter');
     await editor.comment('Not sent yet').waitFor();
 
     await editor.reload();

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { gang } from '../support/gang.ts';
 import { scenarios } from '../support/scenario.ts';
-import { artifact, fail, held, PASS, prefers, SEVEN } from '../support/script.ts';
+import { artifact, fail, held, PASS, prefers, SEVEN, says } from '../support/script.ts';
 
 const mode = 'council';
 const seats = ['a', 'b', 'c'];
@@ -11,7 +11,7 @@ const TAKES = {
   c: 'No: a queue loses order.\n\n  See `log.js`, *twice*.',
 };
 const panelist = ({ seat }) => TAKES[seat] ?? 'Either.';
-const synthesizer = 'A queue.\n\n**DISSENT:** C';
+const synthesizer = says('A queue.', { dissent: ['C'] });
 
 scenarios({
   'a council of three takes five calls, says who took part, and keeps dissent word for word': {
@@ -97,7 +97,7 @@ scenarios({
   },
   'only the chair writes files': {
     mode,
-    script: { panelist, synthesizer: `Done.\n${artifact('queue.txt', 'q\n')}DISSENT: none` },
+    script: { panelist, synthesizer: `Done.\n${artifact('queue.txt', 'q\n')}{"dissent": []}` },
     report: { pending: { kind: 'promote' } },
     delivered: { 'queue.txt': 'q\n' },
   },
@@ -142,7 +142,10 @@ test('takes are given in parallel', async () => {
 
 test('after each block of rounds the person chooses: go on, more rounds, or compose', async () => {
   const { ask, act, approve, cast } = gang({
-    script: { panelist: ({ seat }) => `${TAKES[seat]}\nAGREED: no`, synthesizer: 'A queue.' },
+    script: {
+      panelist: ({ seat }) => says(`${TAKES[seat]} Point${cast.calls.length}.`, { done: false }),
+      synthesizer: 'A queue.',
+    },
   });
   const answer = (text) => act('run.answer', { run: 'latest', text });
   const waiting = (calls) => ({
@@ -160,12 +163,12 @@ test('after each block of rounds the person chooses: go on, more rounds, or comp
   expect(await answer('compose')).toMatchObject({
     status: 'answered',
     usage: { calls: 12 },
-    answer: expect.not.stringContaining('AGREED'),
+    answer: expect.not.stringContaining('"done"'),
   });
 });
 
 test('rounds end early when everyone agrees', async () => {
-  const { ask } = gang({ script: { panelist: 'Same.\nAGREED: yes', synthesizer: 'Same.' } });
+  const { ask } = gang({ script: { panelist: says('Same.', { done: true }), synthesizer: 'Same.' } });
   expect(await ask('Which?', { mode, options: { rounds: 5 } })).toMatchObject({
     status: 'answered',
     usage: { calls: 6 },

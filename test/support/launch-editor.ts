@@ -24,6 +24,7 @@ const QUIET = {
   'extensions.autoUpdate': false,
   'update.mode': 'none',
   'git.enabled': false,
+  'comments.openView': 'never',
   'files.autoSave': 'off',
   'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',

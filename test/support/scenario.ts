@@ -5,6 +5,8 @@ import { type GangOptions, gang } from './gang.ts';
 export interface Scenario extends GangOptions {
   mode?: string;
   options?: object;
+  /** More of the request. */
+  request?: object;
   /** Matched against the run's report and exit code. */
   report: object;
   /** Every call, in order; or only how many. */
@@ -15,10 +17,19 @@ export interface Scenario extends GangOptions {
   delivered?: Record<string, string>;
 }
 
-export async function check({ mode, options, report, calls, told = {}, delivered, ...rest }: Scenario) {
+export async function check({
+  mode,
+  options,
+  request,
+  report,
+  calls,
+  told = {},
+  delivered,
+  ...rest
+}: Scenario) {
   const { ask, approve, cast, machine } = gang(rest);
   const before = machine.files();
-  const ended = await ask(undefined, { mode, options });
+  const ended = await ask(undefined, { mode, options, ...request });
 
   expect(ended).toMatchObject(report);
   expect(machine.files()).toEqual(before);

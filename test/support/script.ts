@@ -108,3 +108,8 @@ export function prefers(marks: string[], extra: object = {}) {
     });
   };
 }
+
+/** A reply with the footer that a deliberating seat ends on. */
+export function says(text: string, footer: object) {
+  return `${text}\n\n\`\`\`json\n${JSON.stringify(footer, null, 1)}\n\`\`\``;
+}

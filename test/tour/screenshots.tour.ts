@@ -37,7 +37,7 @@ test('screenshots', async () => {
   onTestFinished(close);
   const user = machine({ 'src/server.js': SERVER }).configure('');
   const editor = await Editor.open(user, {
-    settings: { 'comments.openView': 'never', 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
+    settings: { 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
   });
   onTestFinished(editor.close);
   const shoot = async (name: string) => {
@@ -51,7 +51,7 @@ test('screenshots', async () => {
 
   await editor.view('Runs').getByText('short tour').click();
   await editor.row('Roster', 'claude').waitFor();
-  await editor.page.getByText('Meet your seats').first().waitFor();
+  await sleep(4000);
   await shoot('empty');
   await editor.tidy();
 

@@ -1,63 +1,16 @@
 // Starting, stopping and resuming runs.
 
 import { STATUS_LABELS } from '../../protocol/describe.ts';
-import { sha256 } from '../../protocol/hash.ts';
 import type { CONTROL } from '../../protocol/operations/control.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Limits } from '../../protocol/request.ts';
-import type { ModeOptions } from '../../protocol/routes.ts';
 import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
-import { listOf } from '../../protocol/words.ts';
-import { readAttachments } from '../attachments.ts';
-import { modeNamed } from '../modes.ts';
-import { chooseRoster, giveAnotherChance, loadSetup } from '../setup.ts';
-import { recap, threadOf } from '../thread.ts';
-import { resolveFolders } from '../workspace.ts';
+import { giveAnotherChance, loadSetup } from '../setup.ts';
+import { overridden, requireKnown, startRun } from '../start.ts';
 import type { Handlers } from './handlers.ts';
 
 export const control: Handlers<keyof typeof CONTROL> = {
-  async 'run.start'(input, parts) {
-    const { prompt, mode, seats, roles, options, limits, from, to } = input;
-    const { host, governor, runner, history } = parts;
-    if (prompt.trim() === '')
-      throw new GangError('usage', 'The request is empty.', 'Say what you want answered or built.');
-    modeNamed(mode);
-    const folders = resolveFolders(parts, { from, to });
-    const continues = input.continues && (await history.resolve(input.continues));
-    const handed = [
-      ...(continues ? [recap(threadOf(parts, continues))] : []),
-      ...(await readAttachments(parts, input.attach)),
-    ];
-    const attachments = handed.map(({ label, content, mediaType }) => ({
-      label,
-      blob: sha256(content),
-      mediaType,
-    }));
-    const setup = await loadSetup({ ...host, backend: input.backend ?? host.backend });
-    const team = await chooseRoster(setup, governor, seats);
-    requireKnown([...Object.values(roles), ...(options.authors ?? [])], team.roster, 'seat');
-    const id = await runner.start(
-      {
-        request: {
-          mode,
-          prompt,
-          options: overridden<ModeOptions>(setup.config.modes, options),
-          attachments,
-          continues,
-          ...folders,
-        },
-        ...team,
-        roles: overridden(setup.config.roles, roles),
-        limits: overridden(setup.config.limits, limits),
-        backend: setup.backend,
-        config: setup.place.named ? setup.place.file : undefined,
-        origin: host.name,
-      },
-      setup,
-      handed.map(({ content }) => content),
-    );
-    return history.report(id);
-  },
+  'run.start': async (input, parts) => parts.history.report(await startRun(input, parts)),
 
   async 'run.wait'({ run }, { runner, history }) {
     await runner.settled(run);
@@ -105,24 +58,6 @@ function requireOpen({ status, start }: RunState, verb: string): void {
     `The run ${start.run} is ${STATUS_LABELS[status].toLowerCase()}, so it cannot be ${verb}.`,
     'Start a new run.',
   );
-}
-
-function requireKnown(names: (string | undefined)[], known: { id: string }[], noun: string): void {
-  const ids = known.map(({ id }) => id);
-  const unknown = names.find((name) => name !== undefined && !ids.includes(name));
-  if (unknown === undefined) return;
-  throw new GangError(
-    'usage',
-    `This run has no ${noun} named "${unknown}".`,
-    ids.length > 0 ? `Choose from ${listOf(ids)}.` : 'Leave it out.',
-  );
-}
-
-function overridden<T extends object>(values: T, overrides: Partial<T>): T {
-  return {
-    ...values,
-    ...Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
-  };
 }
 
 /** A limit that was raised in the config since the run stopped applies to it. */

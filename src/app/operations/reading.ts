@@ -8,8 +8,8 @@ import { codec } from '../../workspace/codec.ts';
 import type { Handlers } from './handlers.ts';
 
 export const reading: Handlers<keyof typeof READING> = {
-  async 'run.list'({ pending }, { history }) {
-    const runs = await history.list();
+  async 'run.list'({ pending, tag }, { history }) {
+    const runs = (await history.list()).filter(({ tags }) => !tag || tags.includes(tag));
     return { runs: pending ? runs.filter((run) => run.pending !== null || needsPerson(run.status)) : runs };
   },
 

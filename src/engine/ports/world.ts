@@ -4,6 +4,7 @@ import type { Codec, Project, Stage } from './project.ts';
 import type { Bench } from './seats.ts';
 import type { Skills } from './skills.ts';
 import type { Blobs } from './store.ts';
+import type { Tools } from './tools.ts';
 
 /** Everything outside a run. A mode holds it only inside a step, where the result is recorded. */
 export interface World {
@@ -15,6 +16,7 @@ export interface World {
   skills: Skills;
   gates: Gates;
   commands: Commands;
+  tools: Tools;
 }
 
 export type Files = Pick<World, 'project' | 'blobs' | 'codec'>;

@@ -1,5 +1,4 @@
 // Stays with a run until it ends or needs a person. At a terminal, that person is asked in place.
-import type { App } from '../../app/app.ts';
 import { describeEvent, isProgress } from '../../protocol/describe.ts';
 import { exitCodeOfRun, type RunReport } from '../../protocol/report.ts';
 import { askInPlace } from './ask-in-place.ts';
@@ -16,7 +15,7 @@ export async function follow(
   { brief = false, after = begun.seq } = {},
 ): Promise<void> {
   const app = await session.app();
-  let report = await watch(session, app, begun, after);
+  let report = await watch(session, begun, after);
   let show = brief ? showStanding : showReport;
 
   while (session.interactive && report.pending && report.status.startsWith('awaiting')) {
@@ -25,7 +24,7 @@ export async function follow(
     const decided = await askInPlace(app, run, pending);
     show = showStanding;
     if (!decided) break;
-    report = await watch(session, app, decided, decided.seq);
+    report = await watch(session, decided, decided.seq);
     if (report.pending || !pending.changeset) show = showReport;
   }
   session.print(report, () => show(report));
@@ -33,7 +32,8 @@ export async function follow(
 }
 
 /** A signal pauses the run, so that nothing that was paid for is lost. */
-async function watch(session: Session, app: App, { run }: RunReport, after: number): Promise<RunReport> {
+export async function watch(session: Session, { run }: RunReport, after: number): Promise<RunReport> {
+  const app = await session.app();
   const unsubscribe = app.subscribe(run, after, {
     onEvents(events) {
       if (session.json) return;

@@ -9,7 +9,7 @@ export const wholeNumber = parsing('a whole number', (text) =>
   /^\d+$/.test(text) ? Number(text) : undefined,
 );
 export const timeSpan = parsing('a duration such as 90s, 10m or 2h', parseDuration);
-const amount = parsing('an amount such as 2.50', (text) =>
+export const amount = parsing('a number such as 0.75', (text) =>
   /^\d*\.?\d+$/.test(text) ? Number(text) : undefined,
 );
 

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
-// The gang8 command.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { addEvidenceCommands } from './commands/evidence.ts';
+import { addMemoryCommands } from './commands/memory.ts';
+// The gang8 command.
+import { addReviewCommand } from './commands/review.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addSeatCommands } from './commands/seats.ts';
 import { addStartCommands } from './commands/start.ts';
@@ -35,7 +37,9 @@ async function main(args: string[]): Promise<void> {
     .exitOverride();
   addStartCommands(program, session);
   addRunCommands(program, session);
+  addReviewCommand(program, session);
   addSteeringCommands(program, session);
+  addMemoryCommands(program, session);
   addEvidenceCommands(program, session);
   addSeatCommands(program, session);
 

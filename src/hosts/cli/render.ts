@@ -1,4 +1,5 @@
 // Runs, diffs and problems as a person reads them at a terminal.
+import type { Finding } from '../../protocol/check.ts';
 import {
   DEMONSTRATION,
   describeCheck,
@@ -31,11 +32,12 @@ function showEvidence(report: RunReport): string {
   const warn = (text: string): string => paint('yellow', inert(text));
   return [
     ...(demonstration ? [warn(DEMONSTRATION)] : []),
+    ...(report.attachments.length > 0 ? [inert(`Given: ${report.attachments.join('; ')}`)] : []),
     ...(authors.length > 0 ? [`Written by ${listOf(authors)}`] : []),
     ...(gates.length > 0 ? [describeGates(gates)] : []),
     ...showGateNotices(report),
     ...(check ? [paint(check.outcome === 'passed' ? 'green' : 'yellow', describeCheck(check))] : []),
-    ...(check?.findings.map((finding) => inert(`  ${describeFinding(finding)}`)) ?? []),
+    ...(check?.findings.map(showFinding) ?? []),
     ...(check?.caveats.map((caveat) => warn(`  ${caveat}`)) ?? []),
     ...degraded.map(({ seat, reason }) => warn(`${seat} dropped out: ${reason}`)),
     ...warnings.map(warn),
@@ -80,4 +82,14 @@ export function showDiff(diff: string): string {
     return /^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : line;
   };
   return inert(diff).split('\n').map(colour).join('\n');
+}
+
+function showFinding(finding: Finding): string {
+  const { quote, grounded, also = [] } = finding;
+  const quoted = quote && grounded ? [paint('dim', inert(quote.replace(/^/gm, '      | ')))] : [];
+  return [
+    inert(`  ${describeFinding(finding)}`),
+    ...quoted,
+    ...also.map(({ seat, claim }) => inert(`      ${seat} adds: ${claim}`)),
+  ].join('\n');
 }

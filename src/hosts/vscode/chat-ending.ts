@@ -44,13 +44,23 @@ function showRequest(pending: Pending): string {
   );
 }
 
-function showEvidence({ status, authors, check, gates, degraded, warnings, usage }: RunReport): string {
+function showEvidence({
+  attachments,
+  status,
+  authors,
+  check,
+  gates,
+  degraded,
+  warnings,
+  usage,
+}: RunReport): string {
   const notes = [
     ...(check?.findings.map(describeFinding) ?? []),
     ...(check?.caveats ?? []),
     ...gateNotices(gates),
     ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
     ...warnings,
+    ...(attachments.length > 0 ? [`Given: ${attachments.join('; ')}`] : []),
   ];
   const credits = [
     authors.length > 0 && literal(`Written by ${listOf(authors)}`),
@@ -65,16 +75,20 @@ function showEvidence({ status, authors, check, gates, degraded, warnings, usage
   );
 }
 
-function buttonsFor({ run, pending, resumable }: RunReport): vscode.Command[] {
+function buttonsFor({ run, pending, resumable, conclusion }: RunReport): vscode.Command[] {
   const seen = pending?.changeset ? { changeset: pending.changeset } : { id: pending?.id };
   const choices = pending
     ? choicesFor(pending).buttons
     : resumable
       ? [{ action: 'resume', label: 'Resume' }]
       : [];
-  return [...choices, { action: 'showRun', label: 'Details' }].map(({ action, label, ...target }) => ({
-    title: label,
-    command: `gangOf8.${action}`,
-    arguments: [{ run, ...seen, ...target }],
-  }));
+  const next =
+    conclusion?.actions.length && !pending ? [{ action: 'actOnPlan', label: 'Start as a Goal' }] : [];
+  return [...choices, ...next, { action: 'showRun', label: 'Details' }].map(
+    ({ action, label, ...target }) => ({
+      title: label,
+      command: `gangOf8.${action}`,
+      arguments: [{ run, ...seen, ...target }],
+    }),
+  );
 }

@@ -14,7 +14,7 @@ import { type Following, watch } from './follow.ts';
 import { literal } from './markdown.ts';
 import { optionsFromSettings } from './start-commands.ts';
 
-const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n' };
+const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n', ask: 'focused' };
 
 export function registerChat(editor: Editor, icon: vscode.Uri): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(
@@ -53,12 +53,23 @@ async function begin(
   await confirmFolders(request);
   const begun = await app.call('run.start', {
     ...request,
-    mode: command && (MODE_OF_COMMAND[command] ?? command),
+    // A direct conversation goes on until another mode is named.
+    mode: command
+      ? (MODE_OF_COMMAND[command] ?? command)
+      : previous?.mode === 'direct'
+        ? 'direct'
+        : undefined,
+    ...(command === 'team' && teamIn(request.prompt)),
     options: optionsFromSettings(),
     attach: references.flatMap(sourcesOf),
     continues: previous?.run,
   });
   return { app, begun, after: 0 };
+}
+
+function teamIn(message: string): { team: string; prompt: string } {
+  const [, team = '', prompt = ''] = /^(\S*)\s*(.*)$/s.exec(message) ?? [];
+  return { team, prompt };
 }
 
 function sourcesOf({ id, value }: vscode.ChatPromptReference): AttachmentSource[] {
@@ -97,5 +108,6 @@ async function narrate(
   if (token.isCancellationRequested) return;
   answer.settle(report.answer ?? '');
   showEnding(stream, report);
+  if (report.verdict) await editor.findings.show(vscode.Uri.file(following.app.folder), report);
   if (watching && report.pending?.changeset) await editor.reviews.open(run);
 }

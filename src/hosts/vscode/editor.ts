@@ -1,4 +1,5 @@
 import type { Attention } from './attention.ts';
+import type { Findings } from './findings.ts';
 import type { Panels } from './panel.ts';
 import type { Projects } from './projects.ts';
 import type { Reviews } from './review.ts';
@@ -10,5 +11,6 @@ export interface Editor {
   runs: Runs;
   reviews: Reviews;
   panels: Panels;
+  findings: Findings;
   attention: Attention;
 }

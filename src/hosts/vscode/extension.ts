@@ -4,6 +4,8 @@ import * as vscode from 'vscode';
 import { Attention } from './attention.ts';
 import { registerChat } from './chat.ts';
 import { registerChatModel } from './chat-model.ts';
+import { Findings } from './findings.ts';
+import { registerGangCommands } from './gang-commands.ts';
 import { output } from './output.ts';
 import { Panels } from './panel.ts';
 import { Projects } from './projects.ts';
@@ -28,7 +30,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const runs = new Runs(projects);
   const reviews = new Reviews(projects, runs, context.workspaceState);
   const panels = new Panels(projects, runs, context.extensionUri);
-  const editor = { projects, runs, reviews, panels, attention: new Attention(runs, panels) };
+  const editor = {
+    projects,
+    runs,
+    reviews,
+    panels,
+    findings: new Findings(),
+    attention: new Attention(runs, panels),
+  };
   context.subscriptions.push(
     ...Object.values(editor),
     output(),
@@ -39,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSnapshots(projects),
     registerStartCommands(editor),
     registerRunCommands(editor),
+    registerGangCommands(editor),
     registerSeatCommands(projects),
     registerReviewCommands(editor, context.storageUri ?? context.globalStorageUri),
     registerChatModel(),

@@ -68,7 +68,15 @@ async function present(editor: Editor, app: App, report: RunReport, watching: bo
     );
   }
   if (status === 'denied') return tell('Denied. Nothing was written.');
+  const first = report.verdict ? await editor.findings.show(vscode.Uri.file(app.folder), report) : undefined;
   if (!watching) return;
+  if (report.verdict) {
+    if (first) await vscode.window.showTextDocument(first.uri, { selection: first.range });
+    const summary = [report.demonstration && DEMONSTRATION, report.answer, ...(report.check?.caveats ?? [])]
+      .filter(Boolean)
+      .join(' ');
+    return tell(summary, { title: 'Details', command: 'gangOf8.showRun', arguments: [run] });
+  }
   if (error && !offerRedo(app, report, (begun) => followWithProgress(editor, app, begun))) showProblem(error);
   await (pending?.changeset ? reviews.open(run) : panels.open(run));
 }

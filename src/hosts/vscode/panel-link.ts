@@ -55,6 +55,8 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
           seats,
         });
       }
+      case 'scores':
+        return send({ kind: 'scores', ...(await app.call('score.list', {})) });
       case 'act':
         return (
           PANEL_ACTIONS.includes(message.action) &&

@@ -50,6 +50,8 @@ export function findingNote({
   trial,
   output,
   seat,
+  seats = [seat],
+  also = [],
 }: Finding): ReviewNote {
   const evidence =
     quote &&
@@ -62,11 +64,12 @@ export function findingNote({
   return {
     path,
     line,
-    author: seat,
+    author: listOf(seats),
     label: `${RANKS[severity]}${path ? ` (${path})` : ''}`,
     body: new vscode.MarkdownString(
       paragraphs(
         seatMarkdown(claim),
+        ...also.map((other) => seatMarkdown(`**${other.seat} adds:** ${other.claim}`)),
         evidence,
         trial && `**${literal(trial)}**`,
         output && codeBlock(output),

@@ -6,7 +6,8 @@ import { unique } from '../../protocol/words.ts';
 
 const FACETS: Record<string, (run: RunSummary) => string[]> = {
   Status: ({ status }) => [STATUS_LABELS[status]],
-  Check: ({ check }) => (check ? [check.outcome] : []),
+  Check: ({ check }) => (check ? [check.verdict ?? check.outcome] : []),
+  'Hard because of': ({ tags }) => tags,
   Mode: ({ mode }) => [mode],
 };
 

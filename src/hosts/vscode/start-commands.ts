@@ -20,14 +20,18 @@ export function optionsFromSettings(): ModeOptions {
   };
 }
 
-export function registerStartCommands(editor: Editor): vscode.Disposable {
-  const start = async (input: InputOf<'run.start'>, near?: vscode.Uri): Promise<void> => {
-    const app = await editor.projects.current(near);
-    const begun = await app.call('run.start', { options: optionsFromSettings(), ...input });
-    if (begun.mode !== 'focused') await editor.panels.open(begun.run);
-    await followWithProgress(editor, app, begun, 0);
-  };
+export async function startRun(
+  editor: Editor,
+  input: InputOf<'run.start'>,
+  near?: vscode.Uri,
+): Promise<void> {
+  const app = await editor.projects.current(near);
+  const begun = await app.call('run.start', { options: optionsFromSettings(), ...input });
+  if (!['focused', 'direct', 'review'].includes(begun.mode)) await editor.panels.open(begun.run);
+  await followWithProgress(editor, app, begun, 0);
+}
 
+export function registerStartCommands(editor: Editor): vscode.Disposable {
   const ask = async (
     mode: ModeName,
     given: unknown,
@@ -37,7 +41,7 @@ export function registerStartCommands(editor: Editor): vscode.Disposable {
     const app = await editor.projects.current(near);
     const request =
       typeof given === 'string' ? { mode, prompt: given } : await composeRequest(app, mode, context);
-    if (request) await start(request, near);
+    if (request) await startRun(editor, request, near);
   };
 
   return registerAll({
@@ -48,7 +52,8 @@ export function registerStartCommands(editor: Editor): vscode.Disposable {
       ask('focused', undefined, (Array.isArray(selected) ? selected : [clicked]).map(contextOf), clicked),
     askAboutProblems: () => ask('focused', undefined, contextAtHand('problems')),
     askAboutChanges: () => ask('focused', undefined, contextAtHand('diff')),
-    demonstrate: () => start({ prompt: 'Add a rate limiter with tests', mode: 'goal', backend: 'mock' }),
+    demonstrate: () =>
+      startRun(editor, { prompt: 'Add a rate limiter with tests', mode: 'goal', backend: 'mock' }),
     refresh: () => editor.projects.refresh(),
     showOutput: () => output().show(),
     async openConfig() {

@@ -14,6 +14,12 @@ export const CONTROL = {
       prompt: z.string(),
       mode: z.string().default('focused'),
       seats: z.array(z.string()).optional(),
+      team: z.string().optional(),
+      changes: z
+        .object({ staged: z.boolean(), base: z.string(), patch: z.string() })
+        .partial()
+        .default({})
+        .describe('What a review reads; by default the uncommitted changes'),
       attach: z.array(AttachmentSource).default([]),
       continues: run.optional(),
       backend: z.enum(['configured', 'mock']).optional().describe('"mock" gives an offline demonstration'),

@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { Hash } from '../changeset.ts';
 import { RunEvent } from '../events.ts';
 import { RunReport, RunSummary } from '../report.ts';
+import { TAGS } from '../tags.ts';
 import { type Operations, run } from './operation.ts';
 
 export const READING = {
   'run.list': {
     summary: "List the project's runs, newest first.",
     authority: 'read',
-    input: z.object({ pending: z.boolean().default(false) }),
+    input: z.object({ pending: z.boolean().default(false), tag: z.enum(TAGS).optional() }),
     output: z.object({ runs: z.array(RunSummary) }),
   },
   'run.show': {

@@ -41,7 +41,8 @@ export function mockReply({ seat, role, system, messages }: SeatRequest): string
   const prompt = messages[0]?.text ?? '';
   const request = section(prompt, 'request');
   const outputs = section(prompt, 'outputs').split('\n').filter(Boolean);
-  if (role === 'reviewer') return 'A mock seat passes whatever it is shown.\n\n{"verdict": "PASS"}';
+  if (role === 'reviewer' || role === 'arbiter')
+    return 'A mock seat passes whatever it is shown.\n\n{"verdict": "PASS"}';
   if (role === 'architect') return plan(prompt);
   if (role === 'router')
     return JSON.stringify({
@@ -50,11 +51,13 @@ export function mockReply({ seat, role, system, messages }: SeatRequest): string
     });
   if (role === 'judge')
     return JSON.stringify({
+      agreement: 'none',
       ranking: prompt.match(/(?<=^CANDIDATE )\w+$/gm),
       reason: 'A mock seat ranks in the order shown.',
     });
-  if (role === 'panelist')
-    return `This is the demonstration take of ${seat}, which holds no view.\n\nAGREED: yes`;
+  if (role === 'panelist' || role === 'consultant' || role === 'member') {
+    return `This is the demonstration take of ${seat}, which holds no view.\n\n{"confidence": 0.8, "done": true}`;
+  }
   if (outputs.length > 0) return artifacts(outputs, request);
   if (ASKS_FOR_FILES.test(request)) return artifacts([`${freeFolder(prompt)}/README.md`], request);
   return `This is a demonstration answer from an offline mock seat, which cannot think about "${oneLine(request)}". Set up a real seat to get a real answer.`;

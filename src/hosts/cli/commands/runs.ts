@@ -1,7 +1,8 @@
 // The commands that look at stored runs and decide on them.
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { describeEvent } from '../../../protocol/describe.ts';
 import { paragraphs } from '../../../protocol/markup.ts';
+import { TAGS, type Tag } from '../../../protocol/tags.ts';
 import { count } from '../../../protocol/words.ts';
 import { follow } from '../follow.ts';
 import { showDiff, showReport, showRuns, showStanding } from '../render.ts';
@@ -15,13 +16,16 @@ export function addRunCommands(program: Command, session: Session): void {
       .description(description)
       .argument('<run>', 'a run id, a prefix of one, or "latest"');
 
-  const list = (pending: boolean, none: string) => async (): Promise<void> => {
-    const { runs } = await session.call('run.list', { pending });
-    session.print({ runs }, () => (runs.length > 0 ? showRuns(runs) : none));
-  };
+  const list =
+    (pending: boolean, none: string) =>
+    async ({ tag }: { tag?: Tag }): Promise<void> => {
+      const { runs } = await session.call('run.list', { pending, tag });
+      session.print({ runs }, () => (runs.length > 0 ? showRuns(runs) : none));
+    };
   program
     .command('runs')
     .description("list this project's runs, newest first")
+    .addOption(new Option('--tag <tag>', 'only those that were hard in this way').choices(TAGS))
     .action(list(false, 'This project has no runs yet.'));
   program
     .command('pending')

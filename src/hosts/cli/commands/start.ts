@@ -1,15 +1,18 @@
 // The commands that start a run.
+
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { type ModeOptions, ROUTES } from '../../../protocol/routes.ts';
 import { follow } from '../follow.ts';
-import { type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../limit-options.ts';
+import { amount, type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../limit-options.ts';
+import { readLine } from '../read-line.ts';
 import type { Session } from '../session.ts';
 
 interface StartOptions extends LimitOptions, ModeOptions {
   mode?: string;
   seats?: string[];
   chair?: string;
+  team?: string;
   attach?: string[];
   diff?: boolean;
   continue?: string;
@@ -21,7 +24,8 @@ export async function textOf(words: string[]): Promise<string> {
   return words.join(' ') === '-' ? text(process.stdin) : words.join(' ');
 }
 
-const seatIds = (ids: string): string[] => ids.split(',').map((id) => id.trim());
+export const repeated = (value: string, values: string[] = []): string[] => [...values, value];
+export const seatIds = (ids: string): string[] => ids.split(',').map((id) => id.trim());
 
 export function addStartCommands(program: Command, session: Session): void {
   const starter = (name: string): Command =>
@@ -30,24 +34,21 @@ export function addStartCommands(program: Command, session: Session): void {
       .option('--seats <ids>', 'use only these seats, separated by commas', seatIds)
       .option('--from <folder>', 'read from this folder, and never write to it')
       .option('--to <folder>', 'save to this folder, in place of the current one')
-      .option(
-        '--attach <path>',
-        'send a file or folder along; may be repeated',
-        (path: string, paths: string[] = []) => [...paths, path],
-      )
+      .option('--attach <path>', 'send a file, a PDF, an image or a folder along; may be repeated', repeated)
       .option('--diff', 'send the uncommitted changes along')
       .option('--continue <run>', 'follow on from an earlier run')
       .option('--plan', "wait for your approval of a goal's plan")
       .addOption(new Option('--no-plan').hideHelp());
 
   const start = async (words: string[], flags: StartOptions): Promise<void> => {
-    const { mode, seats, chair, plan, advanced, rounds, peerReview, size, authors } = flags;
+    const { mode, seats, chair, plan, advanced, rounds, threshold, peerReview, size, authors, team } = flags;
     const begun = await session.call('run.start', {
       prompt: await textOf(words),
       mode,
       seats,
       roles: chair ? { synthesizer: chair } : {},
-      options: { plan, advanced, rounds, peerReview, size, authors },
+      team,
+      options: { plan, advanced, rounds, threshold, peerReview, size, authors },
       limits: limitsOf(flags),
       attach: [
         ...(flags.attach ?? []).map((path) => ({ kind: 'path' as const, path })),
@@ -58,6 +59,8 @@ export function addStartCommands(program: Command, session: Session): void {
       to: flags.to,
     });
     await follow(session, begun, { after: 0 });
+    const next = mode === 'direct' && session.interactive && (await readLine('\nYou (Enter to stop): '));
+    if (next) await start([next], { ...flags, continue: begun.run });
   };
 
   const modes = Object.entries(ROUTES).map(([name, { purpose }]) => `  ${name.padEnd(11)}${purpose}`);
@@ -67,7 +70,9 @@ export function addStartCommands(program: Command, session: Session): void {
     .option('--advanced', 'let auto pick the modes that cost a multiple')
     .option('--size <n>', 'how many takes or candidates; by default one a seat', wholeNumber)
     .option('--chair <id>', 'the seat that chairs a council')
-    .option('--rounds <n>', "a council's rounds before it asks whether to go on", wholeNumber)
+    .option('--rounds <n>', 'the most rounds; a council then asks whether to go on', wholeNumber)
+    .option('--threshold <share>', 'the share of a conclave that must be done, such as 0.67', amount)
+    .option('--team <name>', 'run a team; `gang8 teams` lists them')
     .option('--peer-review', "have a council rank each other's takes, blind")
     .option('--authors <ids>', 'the seats that write candidates; the others still judge', seatIds)
     .addHelpText('after', `\nModes:\n${modes.join('\n')}`)

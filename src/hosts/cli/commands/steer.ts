@@ -11,7 +11,7 @@ interface ResumeOptions extends LimitOptions, Omit<Guidance, 'text'> {
   force?: boolean;
 }
 
-const RUN = ['<run>', 'a run id, a prefix of one, or "latest"'] as const;
+export const RUN = ['<run>', 'a run id, a prefix of one, or "latest"'] as const;
 
 export function addSteeringCommands(program: Command, session: Session): void {
   program

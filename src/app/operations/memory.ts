@@ -1,0 +1,89 @@
+// Decisions, scores and teams.
+import { randomBytes } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { decisionMarkdown } from '../../protocol/decision-record.ts';
+import { sha256 } from '../../protocol/hash.ts';
+import type { MEMORY } from '../../protocol/operations/memory.ts';
+import { normalPath } from '../../protocol/paths.ts';
+import { GangError } from '../../protocol/problem.ts';
+import { Scoreboard } from '../../protocol/scores.ts';
+import { readDecisions, saveDecision } from '../../store/decisions.ts';
+import { loadSetup } from '../setup.ts';
+import { listTeams } from '../teams.ts';
+import { folderOf } from '../workspace.ts';
+import type { Handlers } from './handlers.ts';
+
+export const memory: Handlers<keyof typeof MEMORY> = {
+  async 'decision.record'(notes, { history, store }) {
+    const { prompt } = history.report(notes.run);
+    const decision = {
+      v: 1 as const,
+      id: randomBytes(4).toString('hex'),
+      decided: new Date().toISOString(),
+      context: prompt,
+      ...notes,
+    };
+    await saveDecision(store, decision);
+    return { decision };
+  },
+
+  'decision.list': async (_input, { store }) => ({ decisions: await readDecisions(store) }),
+
+  async 'decision.export'({ decision: name, path: given }, parts) {
+    const { host, store, runner, history, root } = parts;
+    const decision = (await readDecisions(store)).find(
+      ({ id, run }) => name === 'latest' || id === name || run === name,
+    );
+    if (!decision)
+      throw new GangError(
+        'not_found',
+        `This project has no decision "${name}".`,
+        'List them with `gang8 decisions`.',
+      );
+    const slug =
+      decision.choice
+        .toLowerCase()
+        .match(/[a-z0-9]+/g)
+        ?.slice(0, 8)
+        .join('-')
+        .slice(0, 60) ?? decision.id;
+    const path = normalPath(given ?? `docs/decisions/${decision.decided.slice(0, 10)}-${slug}.md`);
+    const there = await folderOf(parts, root).read(path);
+    if (there.kind !== 'missing')
+      throw new GangError(
+        'usage',
+        there.kind === 'refused' ? there.reason : `${path} already exists.`,
+        'Give another path.',
+      );
+
+    const text = decisionMarkdown(decision);
+    const setup = await loadSetup(host);
+    const request = {
+      mode: 'record',
+      prompt: `Record the decision: ${decision.choice}`,
+      options: {},
+      attachments: [{ label: path, blob: sha256(text) }],
+    };
+    const start = {
+      request,
+      roster: [],
+      absent: [],
+      roles: {},
+      limits: setup.config.limits,
+      backend: setup.backend,
+      origin: host.name,
+    };
+    return history.report(await runner.start(start, setup, [text]));
+  },
+
+  async 'score.list'(_input, { history }) {
+    const board = new Scoreboard();
+    for (const { run, error, demonstration } of await history.list()) {
+      if (error?.code !== 'damaged' && !demonstration) board.add(history.events(run));
+      await setImmediate();
+    }
+    return { scores: board.scores };
+  },
+
+  'team.list': async (_input, parts) => ({ teams: await listTeams(parts) }),
+};

@@ -1,0 +1,129 @@
+// Turns a request into a run. Everything that can be refused is refused here, before any paid call.
+import type { RunStart } from '../protocol/events.ts';
+import { sha256 } from '../protocol/hash.ts';
+import type { ParsedInputOf } from '../protocol/operations.ts';
+import { GangError } from '../protocol/problem.ts';
+import type { RunRequest } from '../protocol/request.ts';
+import type { ModeOptions } from '../protocol/routes.ts';
+import { listOf } from '../protocol/words.ts';
+import { type Handed, readAttachments } from './attachments.ts';
+import { readChanges } from './changes.ts';
+import { requireMode } from './modes.ts';
+import type { Parts } from './operations/handlers.ts';
+import { recall } from './recall.ts';
+import { chooseRoster, loadSetup } from './setup.ts';
+import { loadTeam } from './teams.ts';
+import { recap, threadOf } from './thread.ts';
+import { folderOf, resolveFolders } from './workspace.ts';
+
+type Input = ParsedInputOf<'run.start'>;
+
+export async function startRun(input: Input, parts: Parts): Promise<string> {
+  const { host, governor, runner, history } = parts;
+  const mode = requireMode(input.team ? 'team' : input.mode);
+  const scope = scopeOf(input.changes);
+  const prompt = mode === 'review' && input.prompt.trim() === '' ? `Review ${scope}.` : input.prompt;
+  if (prompt.trim() === '')
+    throw new GangError('usage', 'The request is empty.', 'Say what you want answered or built.');
+  if (mode === 'team' && !input.team)
+    throw new GangError('usage', 'No team was named.', 'Name one with --team; `gang8 teams` lists them.');
+
+  const folders = resolveFolders(parts, input);
+  const team = input.team ? await loadTeam(parts, input.team) : undefined;
+  const changes = mode === 'review' ? await changesToReview(parts, input.changes) : undefined;
+  const continues = input.continues && (await history.resolve(input.continues));
+  const attached = await readAttachments(parts, input.attach);
+  const setup = await loadSetup({ ...host, backend: input.backend ?? host.backend });
+  const seated = await chooseRoster(setup, governor, input.seats);
+  requireKnown([...Object.values(input.roles), ...(input.options.authors ?? [])], seated.roster, 'seat');
+  requireEyes(attached, seated.roster);
+
+  const handed = [
+    ...(continues ? [recap(threadOf(parts, continues))] : []),
+    ...attached,
+    ...(await recall(parts, setup.config, prompt, setup.backend === 'mock')),
+  ];
+  const request: RunRequest = {
+    mode,
+    prompt,
+    options: overridden<ModeOptions>(setup.config.modes, input.options),
+    attachments: handed.map(({ label, content, mediaType }) => ({ label, blob: sha256(content), mediaType })),
+    changes: changes && { scope, patch: sha256(changes.patch), withheld: changes.withheld },
+    continues,
+    team,
+    ...folders,
+  };
+  const start = {
+    request,
+    ...seated,
+    roles: overridden(setup.config.roles, input.roles),
+    limits: overridden(setup.config.limits, input.limits),
+    backend: setup.backend,
+    config: setup.place.named ? setup.place.file : undefined,
+    origin: host.name,
+  };
+  return runner.start(start, setup, [
+    ...handed.map(({ content }) => content),
+    ...(changes ? [changes.patch] : []),
+  ]);
+}
+
+export function requireKnown(names: (string | undefined)[], known: { id: string }[], noun: string): void {
+  const ids = known.map(({ id }) => id);
+  const unknown = names.find((name) => name !== undefined && !ids.includes(name));
+  if (unknown === undefined) return;
+  throw new GangError(
+    'usage',
+    `This run has no ${noun} named "${unknown}".`,
+    ids.length > 0 ? `Choose from ${listOf(ids)}.` : 'Leave it out.',
+  );
+}
+
+export function overridden<T extends object>(values: T, overrides: Partial<T>): T {
+  return {
+    ...values,
+    ...Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
+  };
+}
+
+function scopeOf({ patch, staged, base }: Input['changes']): string {
+  if (patch !== undefined) return 'the patch';
+  return `the ${staged ? 'staged ' : base ? '' : 'uncommitted '}changes${base ? ` since ${base}` : ''}`;
+}
+
+async function changesToReview(
+  parts: Parts,
+  scope: Input['changes'],
+): Promise<{ patch: string; withheld: string[] }> {
+  const { files, withheld } = await readChanges(
+    folderOf(parts, parts.root),
+    parts.root,
+    parts.host.env,
+    scope,
+  );
+  if (scope.patch?.trim() && files.length + withheld.length === 0)
+    throw new GangError(
+      'usage',
+      'What was given is not a unified diff.',
+      'Give the output of `git diff` or `diff -u`.',
+    );
+  // With nothing left to read, a PASS would vouch for files that nobody saw.
+  if (files.length === 0 && withheld.length > 0) {
+    throw new GangError(
+      'usage',
+      `Every changed file is withheld from seats: ${listOf(withheld)}.`,
+      'Allow one with a line such as "!path" in .gang8ignore.',
+    );
+  }
+  return { patch: files.map(({ text }) => (text.endsWith('\n') ? text : `${text}\n`)).join(''), withheld };
+}
+
+function requireEyes(attached: Handed[], roster: RunStart['roster']): void {
+  const picture = attached.find(({ mediaType }) => mediaType);
+  if (!picture || roster.some(({ vision }) => vision)) return;
+  throw new GangError(
+    'usage',
+    `${picture.label} is an image, and none of ${listOf(roster.map(({ id }) => id))} can see one.`,
+    'Add a seat that can, or set "vision: true" on one that does. Nothing was sent.',
+  );
+}

@@ -1,0 +1,84 @@
+// gang8 review.
+import { once } from 'node:events';
+import { fstatSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, Option } from 'commander';
+import { version } from '../../../../package.json';
+import { blocking, type Finding } from '../../../protocol/check.ts';
+import { exitCodeOfRun, type RunReport } from '../../../protocol/report.ts';
+import { toSarif } from '../../../protocol/sarif.ts';
+import { count } from '../../../protocol/words.ts';
+import { watch } from '../follow.ts';
+import { type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../limit-options.ts';
+import { showReport } from '../render.ts';
+import type { Session } from '../session.ts';
+import { seatIds } from './start.ts';
+
+interface ReviewFlags extends LimitOptions {
+  base?: string;
+  staged?: boolean;
+  focus?: string;
+  failOn?: Finding['severity'];
+  format?: 'text' | 'sarif';
+  seats?: string[];
+  size?: number;
+}
+
+/** Some callers leave stdin open and never write, so a patch that nobody announced gets only this long to begin. */
+const PIPE_PATIENCE_MS = 1500;
+
+export function addReviewCommand(program: Command, session: Session): void {
+  withLimitOptions(program.command('review'))
+    .description('have several seats review your uncommitted changes, or any diff')
+    .addArgument(program.createArgument('[-]', 'read a patch from stdin').choices(['-']))
+    .option('--base <ref>', 'everything since the branch left this commit')
+    .option('--staged', 'only what is staged')
+    .option('--focus <text>', 'what the change is for, or what to look at')
+    .addOption(
+      new Option('--fail-on <rank>', 'exit 1 on a grounded finding of this rank or worse').choices([
+        'P1',
+        'P2',
+        'P3',
+      ]),
+    )
+    .addOption(
+      new Option('--format <format>', 'how to print the findings, without --json').choices(['text', 'sarif']),
+    )
+    .option('--seats <ids>', 'use only these seats, separated by commas', seatIds)
+    .option('--size <n>', 'how many seats read it; by default all', wholeNumber)
+    .action(async (dash: string | undefined, flags: ReviewFlags) => {
+      const { base, staged, focus = '', seats, size } = flags;
+      const patch = dash ? await text(process.stdin) : base || staged ? undefined : await pipedPatch();
+      const begun = await session.call('run.start', {
+        mode: 'review',
+        prompt: focus,
+        changes: { base, staged, patch },
+        seats,
+        options: { size },
+        limits: limitsOf(flags),
+      });
+      const report = failingOn(await watch(session, begun, 0), flags.failOn);
+      session.print(report, () =>
+        flags.format === 'sarif' ? JSON.stringify(toSarif(report, version), null, 2) : showReport(report),
+      );
+      process.exitCode = exitCodeOfRun(report);
+    });
+}
+
+function failingOn(report: RunReport, rank: Finding['severity'] | undefined): RunReport {
+  const found = rank && !report.error ? blocking(report.check?.findings ?? [], rank) : [];
+  if (found.length === 0) return report;
+  const message = `The review has ${count(found.length, 'grounded finding')} of rank ${rank} or worse.`;
+  return { ...report, error: { code: 'refused', message, hint: 'Fix them, or review without --fail-on.' } };
+}
+
+async function pipedPatch(): Promise<string | undefined> {
+  const stats = fstatSync(0);
+  if (!stats.isFIFO() && !stats.isSocket() && !stats.isFile()) return undefined;
+  const begins = once(process.stdin, 'readable').then(() => process.stdin.readableLength > 0);
+  if (await Promise.race([begins, sleep(PIPE_PATIENCE_MS, false, { ref: false })]))
+    return text(process.stdin);
+  process.stdin.destroy();
+  return undefined;
+}

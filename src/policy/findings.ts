@@ -1,0 +1,49 @@
+// Merges what several reviewers found.
+import type { Finding } from '../protocol/check.ts';
+
+const NEARBY_LINES = 3;
+const ALIKE = 0.4;
+
+/** Gravest first, then by how many seats raised it. Every seat's own words are kept. */
+export function mergeFindings(findings: readonly Finding[]): Finding[] {
+  const groups: [Finding, ...Finding[]][] = [];
+  for (const finding of findings.toSorted(byWeight)) {
+    // One seat that says two things about a line has found two faults.
+    const group = groups.find(
+      (known) =>
+        isSame(known[0], finding) &&
+        known.every(({ seat, claim }) => seat !== finding.seat || claim === finding.claim),
+    );
+    if (!group) groups.push([finding]);
+    else if (group.every(({ seat }) => seat !== finding.seat)) group.push(finding);
+  }
+  const merged = groups.map(([first, ...others]) => ({
+    ...first,
+    seats: [first, ...others].map(({ seat }) => seat),
+    score: others.length + 1,
+    also: others.filter(({ claim }) => claim !== first.claim).map(({ seat, claim }) => ({ seat, claim })),
+  }));
+  return merged.sort((a, b) => byWeight(a, b) || b.score - a.score);
+}
+
+function byWeight(a: Finding, b: Finding): number {
+  return Number(b.grounded) - Number(a.grounded) || Number(a.severity[1]) - Number(b.severity[1]);
+}
+
+/** An invented quote never joins a real one, whose score and rank it would raise. */
+function isSame(a: Finding, b: Finding): boolean {
+  if (a.path !== b.path || a.grounded !== b.grounded) return false;
+  if (a.grounded && (a.line === undefined ? a.quote === b.quote : a.line === b.line)) return true;
+  const isNear = !a.grounded || Math.abs((a.line ?? 0) - (b.line ?? 0)) <= NEARBY_LINES;
+  return isNear && likeness(a.claim, b.claim) >= ALIKE;
+}
+
+/** The share of their words that two texts have in common. */
+export function likeness(a: string, b: string): number {
+  const [ours, theirs] = [a, b].map((text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const shared = [...ours].filter((word) => theirs.has(word)).length;
+  return ours.size + theirs.size === 0 ? Number(a === b) : shared / (ours.size + theirs.size - shared);
+}

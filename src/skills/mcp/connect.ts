@@ -1,0 +1,34 @@
+// Opens one MCP server with the official SDK, which is loaded only when a team has tools.
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Machine } from '../../engine/ports/world.ts';
+import type { ToolServer } from '../../protocol/team.ts';
+
+export async function connect(
+  { command = [], env: passed, url, tokenEnv }: ToolServer,
+  { env, find }: Machine,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Client> {
+  const [program = '', ...args] = command;
+  const token = tokenEnv && env[tokenEnv];
+  if (tokenEnv && !token) throw new Error(`the variable ${tokenEnv} is not set`);
+  const variables = Object.fromEntries(
+    [...DEFAULT_INHERITED_ENV_VARS, ...passed].flatMap((name) => (env[name] ? [[name, env[name]]] : [])),
+  );
+  const transport = url
+    ? new StreamableHTTPClientTransport(new URL(url), {
+        requestInit: { redirect: 'error', headers: token ? { authorization: `Bearer ${token}` } : {} },
+      })
+    : new StdioClientTransport({
+        command: find(program) ?? program,
+        args,
+        cwd,
+        env: variables,
+        stderr: 'ignore',
+      });
+  const client = new Client({ name: 'gang-of-8', version: '1' });
+  await client.connect(transport, { signal });
+  return client;
+}

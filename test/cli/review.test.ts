@@ -1,0 +1,200 @@
+import { execaSync } from 'execa';
+import { expect, test } from 'vitest';
+import { gang8, gang8Json, withSeats } from '../support/cli.ts';
+import { expectResumable } from '../support/crash.ts';
+import { gang } from '../support/gang.ts';
+import { type Files, machine } from '../support/machine.ts';
+import { PASS, skill } from '../support/script.ts';
+
+const numbered = (count: number, word = 'line') =>
+  Array.from({ length: count }, (_, n) => `${word} ${n + 1}\n`).join('');
+const found = (...findings: object[]) => JSON.stringify({ verdict: 'FAIL', findings });
+const mode = 'review';
+
+function repository(committed?: Files) {
+  const user = machine(committed).install('git');
+  const git = (...args) =>
+    execaSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.invalid', ...args], {
+      cwd: user.project,
+      env: user.env,
+      extendEnv: false,
+      stripFinalNewline: false,
+    }).stdout;
+  const commit = () => [git('add', '-A', '-f'), git('commit', '-m', 'x')];
+  git('init', '-b', 'main');
+  if (committed) commit();
+  return { user, git, commit };
+}
+
+test('a review reads a rename, a binary, a deletion and an untracked file, and never a secret', async () => {
+  const { user, git } = repository({
+    'old.js': numbered(60),
+    'gone.js': 'guard();\n',
+    'logo.png': Buffer.from([0, 1]),
+    '.env': 'KEY=1\n',
+  });
+  git('mv', 'old.js', 'né w.js');
+  git('rm', '-q', 'gone.js');
+  user.write({
+    'né w.js': numbered(60).replace('line 50\n', 'divide(total, 0)\n'),
+    'logo.png': Buffer.from([0, 2]),
+    'fresh.js': 'fresh();\n',
+    '.env': 'KEY=hunter2\n',
+  });
+  const zero = {
+    severity: 'P1',
+    path: 'né w.js',
+    line: 3,
+    quote: 'divide(total, 0)',
+    claim: 'It divides by zero.',
+  };
+  const cast = await withSeats(
+    user,
+    {
+      'a/reviewer': found(zero, {
+        severity: 'P2',
+        path: 'gone.js',
+        quote: 'guard();',
+        claim: 'The guard is gone.',
+      }),
+      'b/reviewer': [
+        skill('read_file', { path: 'né w.js' }),
+        `Hmm.\n${found({ ...zero, severity: 'P2', path: 'b/né w.js', line: 51, claim: 'Zero as the divisor.' })}`,
+      ],
+      'c/reviewer': found({
+        severity: 'P1',
+        path: 'fresh.js',
+        line: 1,
+        quote: 'eval(input)',
+        claim: 'Injection.',
+      }),
+    },
+    { ids: ['a', 'b', 'c'] },
+  );
+  const before = user.files();
+
+  expect(await gang8Json(user, 'review')).toMatchObject({
+    exit: 0,
+    status: 'answered',
+    verdict: 'BLOCK',
+    files: [],
+    check: {
+      reviewers: ['a', 'b', 'c'],
+      findings: [
+        {
+          severity: 'P1',
+          path: 'né w.js',
+          line: 50,
+          grounded: true,
+          score: 2,
+          seats: ['a', 'b'],
+          also: [{ claim: 'Zero as the divisor.' }],
+        },
+        { path: 'gone.js', grounded: true, score: 1 },
+        { path: 'fresh.js', grounded: false },
+      ],
+      caveats: [expect.stringContaining('.env'), expect.stringContaining('logo.png')],
+    },
+  });
+  for (const text of ['rename to né w.js', '-guard();', '+fresh();', 'Binary files'])
+    expect(cast.heard[0].prompt).toContain(text);
+  expect(cast.prompts('reviewer').join()).not.toContain('hunter2');
+  expect(user.files()).toEqual(before);
+
+  const sarif = await gang8(user, ['review', '--format', 'sarif', '--fail-on', 'P1']);
+  expect(sarif.exitCode).toBe(1);
+  expect(JSON.parse(sarif.stdout).runs[0].results).toMatchObject([
+    {
+      level: 'error',
+      locations: [
+        { physicalLocation: { artifactLocation: { uri: 'n%C3%A9%20w.js' }, region: { startLine: 50 } } },
+      ],
+    },
+    { level: 'warning' },
+    { level: 'note' },
+  ]);
+  expect(await gang8Json(user, 'review', '--seats', 'c', '--fail-on', 'P3')).toMatchObject({
+    exit: 0,
+    verdict: 'PASS',
+  });
+});
+
+test('--staged, --base and a piped patch each read only their own changes', async () => {
+  const { user, git, commit } = repository({ 'a.txt': 'a\n' });
+  git('checkout', '-q', '-b', 'topic');
+  user.write({ 'branch.txt': 'committed\n' });
+  commit();
+  user.write({ 'staged.txt': 'staged\n', 'a.txt': 'loose\n' });
+  git('add', 'staged.txt');
+  const cast = await withSeats(user, {}, { ids: ['a'] });
+  const read = async (args, options = {}) => {
+    await gang8(user, ['review', ...args], options);
+    return cast.heard
+      .at(-1)
+      .prompt.match(/(?<=^\+)\w+$/gm)
+      .sort();
+  };
+  expect(await read(['--staged'])).toEqual(['staged']);
+  expect(await read(['--base', 'main'])).toEqual(['committed', 'loose', 'staged']);
+  expect(await read([], { input: git('diff') })).toEqual(['loose']);
+  expect(await read(['-'], { input: '--- x.c\t2020\n+++ x.c\t2021\n@@ -1 +1 @@\n-old\n+plain\n' })).toEqual([
+    'plain',
+  ]);
+});
+
+test('a repository with no commits is reviewed, and one with no changes costs nothing', async () => {
+  const { user, git, commit } = repository();
+  user.write({ 'added.txt': 'added\n', 'loose.txt': 'loose\n' });
+  git('add', 'added.txt');
+  const { ask, cast } = gang({ on: user, script: {} });
+  expect(await ask('', { mode })).toMatchObject({ exit: 0, verdict: 'PASS', usage: { calls: 2 } });
+  expect(cast.heard[0].prompt).toMatch(/\+added.*\+loose/s);
+  expect(await ask('', { mode, backend: 'mock' })).toMatchObject({ exit: 0, demonstration: true });
+  commit();
+  expect(await ask('', { mode })).toMatchObject({
+    exit: 0,
+    answer: expect.stringContaining('nothing to review'),
+    usage: { calls: 0 },
+  });
+});
+
+test("a diff larger than a seat's window is read in parts, every line by every seat", async () => {
+  const { user } = repository({ 'a.txt': 'a\n' });
+  user.write({ 'big.txt': numbered(6000, 'row') });
+  const late = found({ severity: 'P1', path: 'big.txt', quote: 'row 5999', claim: 'Late.' });
+  const { ask, cast } = gang({
+    on: user,
+    seats: { a: { window: 16_000 }, b: {} },
+    script: { reviewer: ({ prompt }) => (prompt.includes('+row 5999\n') ? late : PASS) },
+  });
+  expect(await ask('', { mode })).toMatchObject({ check: { findings: [{ line: 5999, score: 2 }] } });
+  const rowsReadBy = (id) =>
+    cast.heard.filter(({ seat }) => seat === id).flatMap(({ prompt }) => prompt.match(/^\+row/gm) ?? [])
+      .length;
+  expect([rowsReadBy('a'), rowsReadBy('b')]).toEqual([6000, 6000]);
+  expect(cast.calls.filter((call) => call === 'a/reviewer').length).toBeGreaterThan(2);
+});
+
+test('a lost seat degrades a review, no verdict at all fails it, and a kill resumes', async () => {
+  const { user } = repository({ 'a.txt': 'a\n' });
+  user.write({ 'a.txt': 'b\n' });
+  expect(await gang({ on: user, script: { 'a/*': { fail: 'timeout' } } }).ask('', { mode })).toMatchObject({
+    exit: 5,
+    verdict: 'PASS',
+  });
+  expect(await gang({ on: user, script: { reviewer: 'Looks fine?' } }).ask('', { mode })).toMatchObject({
+    exit: 1,
+    status: 'failed',
+    verdict: null,
+  });
+  await expectResumable({ on: user, script: {} }, { mode });
+});
+
+test('what cannot be reviewed says why', async () => {
+  const { user } = repository({ 'a.txt': 'a\n' });
+  const review = (on, changes) => gang({ on, script: {} }).ask('', { mode, changes });
+  await expect(review(user, { base: '--output=x' })).rejects.toThrow('is not a commit');
+  await expect(review(user, { patch: 'hello' })).rejects.toThrow('not a unified diff');
+  await expect(review(machine().install('git'), {})).rejects.toThrow('not in a git repository');
+  await expect(review(machine(), {})).rejects.toThrow('git was not found');
+});
