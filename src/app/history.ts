@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import type { RunEvent } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
 import { asOrphaned, type RunReport, type RunSummary, toReport } from '../protocol/report.ts';
-import { fold, type RunState } from '../protocol/state.ts';
+import type { RunState } from '../protocol/state.ts';
 import type { ProjectStore } from '../store/layout.ts';
-import { LogReader } from '../store/log.ts';
+import { OpenLogs } from '../store/open-logs.ts';
 import { ownerOf } from '../store/ownership.ts';
 import type { RunIndex } from '../store/run-index.ts';
 
 export class History {
+  private readonly logs = new OpenLogs();
   private index: Promise<RunIndex> | undefined;
 
   constructor(
@@ -36,28 +37,31 @@ export class History {
 
   async list(): Promise<RunSummary[]> {
     this.index ??= import('../store/run-index.ts').then(
-      ({ RunIndex }) => new RunIndex(this.store, join(this.assets, 'sql-wasm.wasm')),
+      ({ RunIndex }) => new RunIndex(this.store, this.logs, join(this.assets, 'sql-wasm.wasm')),
     );
     const runs = await (await this.index).list();
     return runs.map((run) => (run.status === 'running' && !this.isOwned(run.run) ? this.summary(run) : run));
   }
 
   events(id: string): RunEvent[] {
-    const { events } = new LogReader(this.store.run(id).log).catchUp();
-    if (events.length === 0)
-      throw new GangError('not_found', `The run ${id} never began.`, 'Start a new run.');
-    return events;
+    return [...this.read(id).events];
   }
 
   state(id: string): RunState {
-    return fold(this.events(id));
+    return this.read(id).state;
   }
 
   report(id: string): RunReport {
     const report = toReport(this.state(id));
     if (report.status !== 'running' || this.isOwned(id)) return report;
     // Its owner may have finished, and left, between the two looks.
-    return this.events(id).length === report.seq ? asOrphaned(report) : this.report(id);
+    return this.state(id).seq === report.seq ? asOrphaned(report) : this.report(id);
+  }
+
+  private read(id: string): { events: readonly RunEvent[]; state: RunState } {
+    const { events, state } = this.logs.read(this.store.run(id).log);
+    if (!state) throw new GangError('not_found', `The run ${id} never began.`, 'Start a new run.');
+    return { events, state };
   }
 
   private summary(cached: RunSummary): RunSummary {

@@ -8,7 +8,7 @@ import type { Amendment } from '../protocol/request.ts';
 import { listOf } from '../protocol/words.ts';
 import { putOnStage } from './assure.ts';
 import { changesOf } from './draft.ts';
-import type { Offer } from './offer.ts';
+import type { Offer } from './offering.ts';
 import { gateFaults } from './repair.ts';
 import { withEntries } from './revise.ts';
 import { runGates } from './verify.ts';
@@ -46,6 +46,7 @@ export async function amend(run: Run, offer: Offer, amendment: Amendment): Promi
   };
   return {
     drafts: work.drafts,
+    frame: offer.frame,
     result: { ...result, changeset, gates: work.gates, check },
     reason: 'This has your own changes, and has passed the gates again.',
   };

@@ -14,6 +14,7 @@ export interface Section {
 
 /** Enough to see most functions whole, which saves the reader a turn of asking. */
 const CONTEXT_LINES = 30;
+const MAX_CONTEXT_CHARS = 1000;
 
 export async function exhibit(run: Run, drafts: readonly Draft[]): Promise<Section[]> {
   const sections: Section[] = [];
@@ -28,11 +29,22 @@ export async function exhibit(run: Run, drafts: readonly Draft[]): Promise<Secti
     if (changeset.entries.length + builds.length === 0)
       sections.push({ tag: 'answer', attributes: { package: assignment.package }, text: answer });
     for (const file of fileChanges(changeset)) {
-      const text = unifiedDiff(file, await textOf(file.base), await textOf(file.next), CONTEXT_LINES);
+      const text = withShortContext(
+        unifiedDiff(file, await textOf(file.base), await textOf(file.next), CONTEXT_LINES),
+      );
       sections.push({ tag: 'change', attributes: { path: file.path, package: assignment.package }, text });
     }
   }
   return sections;
+}
+
+/** An unchanged line of minified code or data beside an edit would cost many calls to read, and show nothing. */
+function withShortContext(diff: string): string {
+  const shorten = (line: string): string =>
+    line.startsWith(' ') && line.length > MAX_CONTEXT_CHARS
+      ? `${line.slice(0, MAX_CONTEXT_CHARS)} [this unchanged line is cut here; it has ${line.length} characters]`
+      : line;
+  return diff.split('\n').map(shorten).join('\n');
 }
 
 /** Packs the sections into texts of about `room` characters. A section that is larger goes on in the next. */

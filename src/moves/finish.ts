@@ -1,22 +1,19 @@
 // How every mode ends: gates, a review by a non-author, approval, delivery. A mode hands over drafts and has
 // no say in what follows.
+
 import type { Run } from '../engine/run.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
 import type { Check } from '../protocol/check.ts';
 import type { Ending } from '../protocol/events.ts';
-import { paragraphs } from '../protocol/markup.ts';
-import { assure, assureGates, putOnStage, resultOf } from './assure.ts';
+import { assure, assureGates } from './assure.ts';
 import type { Checked } from './check.ts';
 import { authorsOf, type Draft } from './draft.ts';
 import { offer } from './offer.ts';
-import { researchNote } from './research.ts';
+import { type Frame, offerOf } from './offering.ts';
 
-export interface Outcome {
+export interface Outcome extends Frame {
   /** None, if the person turned the work down before it was done. */
   drafts: Draft[];
-  /** Text that code sets above and below the answer, where no author can reword it. */
-  above?: string;
-  below?: string;
   /** Stands in for the review, but only of an answer with no files, or of files that no seat wrote. */
   check?: Check;
 }
@@ -29,15 +26,7 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
     const outcome = await mode(scope);
     if (outcome.drafts.length === 0) return null;
     const checked = await checkOutcome(scope, outcome);
-    await putOnStage(scope, checked);
-    const bare = resultOf(checked);
-    return {
-      result: {
-        ...bare,
-        answer: paragraphs(outcome.above, bare.answer, outcome.below, await researchNote(scope)),
-      },
-      drafts: checked.drafts,
-    };
+    return offerOf(scope, checked, { above: outcome.above, below: outcome.below });
   });
   if (!work) return { status: 'denied' };
   const { result, drafts } = work;
@@ -52,7 +41,7 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
       });
   }
   if (result.changeset.entries.length === 0) return { status: 'answered' };
-  return offer(run, { result, drafts });
+  return offer(run, work);
 }
 
 async function checkOutcome(run: Run, { drafts, check }: Outcome): Promise<Checked> {

@@ -4,26 +4,16 @@
 import type { Run } from '../engine/run.ts';
 import { fileChanges } from '../protocol/changeset.ts';
 import { unaskedTests } from '../protocol/check.ts';
-import type { Ending, Result } from '../protocol/events.ts';
+import type { Ending } from '../protocol/events.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs } from '../protocol/markup.ts';
-import type { Problem } from '../protocol/problem.ts';
 import type { Pending } from '../protocol/request.ts';
 import { count } from '../protocol/words.ts';
 import { amend } from './amend.ts';
 import { cautions } from './cautions.ts';
-import type { Draft } from './draft.ts';
+import type { Offer } from './offering.ts';
 import { mergeWithProject, sendBack } from './revise.ts';
 import { testOnRequest } from './test-on-request.ts';
-
-export interface Offer {
-  result: Result;
-  drafts: Draft[];
-  /** Why it is offered again. */
-  reason?: string;
-  /** Why the last approval wrote nothing. */
-  problem?: Problem;
-}
 
 export async function offer(run: Run, first: Offer): Promise<Ending> {
   let standing = first;

@@ -1,6 +1,5 @@
 // Says what an answer rests on. Code writes this from the record, because models cite pages that they never read.
 import type { Run } from '../engine/run.ts';
-import type { Result } from '../protocol/events.ts';
 import { bullets, paragraphs } from '../protocol/markup.ts';
 import type { Source } from '../protocol/research.ts';
 import { oneLine, unique } from '../protocol/words.ts';
@@ -10,11 +9,6 @@ const ASKS_FOR_RESEARCH =
 
 const RECALL =
   "**Recall, not research.** Nothing was looked up on the web. Whatever does not come from the project's files is the models' memory, and may be out of date.";
-
-/** A revised result, with the note that its first version had, brought up to date. */
-export async function withResearchNote(run: Run, result: Result, comment?: string): Promise<Result> {
-  return { ...result, answer: paragraphs(result.answer, await researchNote(run, comment)) };
-}
 
 /** The person's `comment` on an offer may ask for research as their request may. */
 export async function researchNote(run: Run, comment = ''): Promise<string | undefined> {

@@ -5,11 +5,10 @@ import { fileChanges, NO_CHANGES, seal } from '../protocol/changeset.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import { unifiedDiff } from '../protocol/unified-diff.ts';
 import { listOf, unique } from '../protocol/words.ts';
-import { assure, putOnStage, resultOf } from './assure.ts';
+import { assure, putOnStage } from './assure.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
-import type { Offer } from './offer.ts';
+import { type Offer, offerOf } from './offering.ts';
 import { type Fault, gateFaults, repair } from './repair.ts';
-import { withResearchNote } from './research.ts';
 import { runGates } from './verify.ts';
 
 /**
@@ -48,6 +47,7 @@ export async function mergeWithProject(run: Run, offer: Offer): Promise<Offer> {
   );
   return {
     drafts: work.drafts,
+    frame: offer.frame,
     result: { ...result, answer, changeset, gates: work.gates, check: { ...result.check, caveats } },
     reason: `Nothing was written yet: you changed ${listOf(merged)} after the work began. This is the change merged with your edits, and it has passed the gates again.`,
   };
@@ -87,18 +87,15 @@ export async function sendBack(run: Run, offer: Offer, comment: string): Promise
       problem: { code: 'failed', message, hint: 'Approve or deny it, or send it back in other words.' },
     };
   }
-  const checked = await assure(run, mended);
-  await putOnStage(run, checked);
+  const revised = await offerOf(run, await assure(run, mended), offer.frame, comment);
   const reason =
     lost.length > 0
       ? 'It was redone on your text, and checked again.'
       : 'It was revised as you asked, and checked again.';
-  const result = await withResearchNote(run, resultOf(checked), comment);
-  const offered = new Set(result.changeset.entries.map(({ path }) => path));
+  const offered = new Set(revised.result.changeset.entries.map(({ path }) => path));
   const left = [...clashing].filter((path) => !offered.has(path));
   return {
-    drafts: checked.drafts,
-    result,
+    ...revised,
     reason: paragraphs(reason, left.length > 0 && `It no longer changes ${listOf(left)}.`),
   };
 }

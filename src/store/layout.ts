@@ -1,7 +1,7 @@
 // Where a project's runs live: in a per-user folder keyed by the project's real path, which every host can find.
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { sha256 } from '../protocol/hash.ts';
 
 export interface RunFolder {
@@ -63,11 +63,16 @@ export class ProjectStore {
     return RUN_ID.test(id) && existsSync(this.run(id).log);
   }
 
+  /** Without `join`, which is most of the cost of listing thousands of runs. */
+  logOf(id: string): string {
+    return [this.folder, 'runs', id, 'log.jsonl'].join(sep);
+  }
+
   run(id: string): RunFolder {
     const inside = (name: string): string => join(this.folder, 'runs', id, name);
     return {
       id,
-      log: inside('log.jsonl'),
+      log: this.logOf(id),
       blobs: inside('blobs'),
       owners: inside('owners'),
       inbox: inside('inbox'),

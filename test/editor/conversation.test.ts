@@ -108,9 +108,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
 
     for (const theme of Object.keys(THEMES)) {
       await editor.useTheme(theme);
-      await editor.panel
-        .locator(`body[data-vscode-theme-id="${THEMES[theme][0]}"]`)
-        .waitFor({ state: 'attached' });
+      await editor.panel.locator(`body.${THEMES[theme][2]}`).waitFor({ state: 'attached' });
       const { violations } = await page.evaluate(() => window.axe.run('main'));
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
       expect(

@@ -98,7 +98,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.row('Runs', 'from a terminal').click();
     await editor.panel.locator('.card pre', { hasText: 'node -e "0"' }).waitFor();
     await editor.screenshot('command card');
-    await editor.panel.getByRole('button', { name: 'Allow Once' }).click();
+    await editor.panel.getByRole('button', { name: 'Always in This Project' }).click();
     await editor.titleButton('Approve').click();
     await editor.notification('Delivered').waitFor();
     expect(machine.files()['x.txt']).toBe('x\n');

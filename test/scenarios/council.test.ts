@@ -174,3 +174,18 @@ test('rounds end early when everyone agrees', async () => {
     usage: { calls: 6 },
   });
 });
+
+test('the dissent is still there after the change has been sent back', async () => {
+  const { ask, act } = gang({
+    seats,
+    script: {
+      panelist,
+      synthesizer: [`${artifact('q.txt', '1\n')}${synthesizer}`, artifact('q.txt', '2\n')],
+    },
+  });
+  await ask('Which?', { mode });
+  expect(await act('run.answer', { run: 'latest', text: 'Two.' })).toMatchObject({
+    pending: { kind: 'promote' },
+    answer: expect.stringContaining(TAKES.c),
+  });
+});

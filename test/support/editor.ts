@@ -1,5 +1,4 @@
 // Drives the editor as a person does: by keyboard and mouse.
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll } from 'vitest';
@@ -10,11 +9,11 @@ import { ROOT } from './tools.ts';
 
 export { hasEditor } from './launch-editor.ts';
 
-/** Each theme's name, and the class that shows it has taken effect. */
+/** Each theme's name, and the classes of the window and of a webview once it has taken effect. */
 export const THEMES = {
-  dark: ['Dark Modern', 'vs-dark'],
-  light: ['Light Modern', 'vs'],
-  contrast: ['Default High Contrast', 'hc-black'],
+  dark: ['Dark Modern', 'vs-dark', 'vscode-dark'],
+  light: ['Light Modern', 'vs', 'vscode-light'],
+  contrast: ['Dark High Contrast', 'hc-black', 'vscode-high-contrast'],
 };
 
 export class Editor {
@@ -128,12 +127,11 @@ export class Editor {
   }
 
   async useTheme(name: string) {
-    const file = join(this.userData, 'User', 'settings.json');
-    writeFileSync(
-      file,
-      JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), 'workbench.colorTheme': THEMES[name][0] }),
-    );
-    await this.page.locator(`.monaco-workbench.${THEMES[name][1]}`).waitFor();
+    const [label, marker] = THEMES[name];
+    await this.command('Preferences: Color Theme');
+    await this.page.locator('.quick-input-box input[placeholder^="Select Color Theme"]').fill(label);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+    await this.page.locator(`.monaco-workbench.${marker}`).waitFor();
   }
 
   comment(text: string) {
