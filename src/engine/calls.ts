@@ -5,16 +5,18 @@ import { refuseCall } from './budget.ts';
 import type { Execution } from './execution.ts';
 import type { Call, Message, Seat, SeatRequest, SeatResult, Turn } from './ports/seats.ts';
 import type { Blobs } from './ports/store.ts';
+import type { World } from './ports/world.ts';
 import { Purse, rangeOf } from './purse.ts';
 
 const LEADING: Role[] = ['lead', 'architect', 'synthesizer'];
 const PURSES = new WeakMap<Execution, Purse>();
 
-export function makeCall(execution: Execution, key: string, input: string, call: Call): Promise<SeatResult> {
+export function makeCall(execution: Execution, key: string, input: string, given: Call): Promise<SeatResult> {
   const { world, log, onDelta } = execution.surroundings;
-  const { seat: id, role } = call;
+  const { seat: id, role } = given;
 
   return execution.perform(async (signal) => {
+    const call = await withoutKeys(given, world);
     const [system, messages, turns] = await Promise.all([
       world.blobs.put(call.system),
       Promise.all(
@@ -42,11 +44,15 @@ export function makeCall(execution: Execution, key: string, input: string, call:
         messages,
       });
       const began = Date.now();
-      const result = await seat.ask(request, signal);
+      const { limits, usage: sofar } = execution.state;
+      const usdLeft = limits.usd === undefined ? undefined : limits.usd - (sofar.usd ?? 0);
+      const result = await seat.ask({ ...request, usdLeft }, signal);
       // A reply that beat the stop is paid for and kept. A failure may be the stop's own doing.
       if (!result.ok) signal.throwIfAborted();
 
-      const outcome = result.ok ? { reply: await world.blobs.put(result.text) } : { failure: result.failure };
+      const outcome = result.ok
+        ? { reply: await world.blobs.put(await world.concealKeys(result.text)) }
+        : { failure: { ...result.failure, message: await world.concealKeys(result.failure.message) } };
       const { model, usage = {} } = result;
       const escapesLimit = result.ok && usage.usd === undefined && execution.state.limits.usd !== undefined;
       const uncounted = `The cost of calls to ${id} is unknown, so limits.usd does not count them.`;
@@ -87,6 +93,14 @@ function purseOf(execution: Execution): Purse {
 function isThrifty({ lowQuota, roster, roles }: RunStart, { seat, role }: Call): boolean {
   const lead = roster.find(({ id }) => id === roles.lead) ?? roster[0];
   return lowQuota === true && seat !== lead?.id && !LEADING.includes(role);
+}
+
+async function withoutKeys(call: Call, { concealKeys }: World): Promise<Call> {
+  const messages = call.messages.map(async (message) => ({
+    ...message,
+    text: await concealKeys(message.text),
+  }));
+  return { ...call, system: await concealKeys(call.system), messages: await Promise.all(messages) };
 }
 
 async function withImages({ images = [], ...message }: Message, blobs: Blobs): Promise<Turn> {

@@ -6,7 +6,7 @@ import { MAX } from '../protocol/size-limits.ts';
 import { count } from '../protocol/words.ts';
 import { masked, maskedStream } from './keys.ts';
 import { meets } from './model-names.ts';
-import { outputCap, priced, quoteFor } from './money.ts';
+import { affordableTokens, outputCap, priced, quoteFor } from './money.ts';
 import type { Profile } from './profile.ts';
 import { ResponseCache } from './response-cache.ts';
 import { isTransient } from './retry.ts';
@@ -19,7 +19,7 @@ const SHORTEST_KEY = 4;
 export async function quote(seat: Profile, given: SeatRequest): Promise<Quote> {
   const request = await settle(seat, given);
   const price = await seat.price(request.model);
-  if (price) return quoteFor(price, request, outputCap(seat.is.config, seat.facts(request.model), request));
+  if (price) return quoteFor(price, request, capOf(seat, request), seat.is.traits.takesCap);
   return seat.is.traits.reportsCost ? 'afterwards' : 'never';
 }
 
@@ -36,7 +36,7 @@ export async function exchange(seat: Profile, given: SeatRequest, signal: AbortS
     return kept;
   }
 
-  const { low, ...result } = await watched(seat, request, signal);
+  const { low, ...result } = await watched(seat, await withinLimit(seat, request), signal);
   const spent = {
     model: result.model ?? model,
     usage: priced(result.usage, await seat.price(model, result.model)),
@@ -44,7 +44,12 @@ export async function exchange(seat: Profile, given: SeatRequest, signal: AbortS
   if (result.ok) {
     const text = masked(result.text, access.key);
     await Promise.all([seat.record.answered(model, low), cache?.put(text, spent.model)]);
-    return { ok: true, text, ...spent, warning: warningOf(seat, request, result.model) };
+    const missedPictures =
+      !seat.facts(model).vision && given.messages.some(({ images }) => images.length > 0);
+    const unseen = missedPictures
+      ? `${seat.is.id} cannot see pictures, and answered without them.`
+      : undefined;
+    return { ok: true, text, ...spent, warning: warningOf(seat, request, result.model) ?? unseen };
   }
   // Providers echo a bad key back in their error, so it is masked before anything is cut.
   const fault = {
@@ -67,6 +72,17 @@ async function settle(seat: Profile, request: SeatRequest): Promise<SeatRequest>
     model,
     messages: seat.facts(model).vision ? request.messages : request.messages.map(blind),
   };
+}
+
+function capOf(seat: Profile, request: SeatRequest): number {
+  return outputCap(seat.is.config, seat.facts(request.model), request);
+}
+
+async function withinLimit(seat: Profile, request: SeatRequest): Promise<SeatRequest> {
+  const price = request.usdLeft !== undefined && (await seat.price(request.model));
+  return price
+    ? { ...request, affordableTokens: affordableTokens(price, request, capOf(seat, request)) }
+    : request;
 }
 
 function blind({ images, ...turn }: Turn): Turn {
@@ -104,7 +120,15 @@ async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal)
     );
   if (!result.ok) return { ...result, ...watchdog.verdict };
   live.end();
+  if (isThoughtAlone(result.text))
+    return { ...result, ...failure('empty', 'Its reply held only reasoning.') };
   return result.text.trim() ? result : { ...result, ...failure('empty', 'Its reply was empty.') };
+}
+
+/** Local models put their reasoning into the reply, between tags. */
+function isThoughtAlone(text: string): boolean {
+  const [, ...after] = text.split(/<\/think(?:ing)?>/i);
+  return /^\s*<think(?:ing)?>/i.test(text) && !after.join('').trim();
 }
 
 function warningOf(

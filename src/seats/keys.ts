@@ -16,7 +16,14 @@ export interface KeyStore {
 const PROVIDER_KEY =
   /_API_KEY$|^(ANTHROPIC_(AUTH|OAUTH)_TOKEN|CLAUDE_CODE_(USE_\w+|OAUTH_TOKEN)|GOOGLE_GENAI_USE_VERTEXAI|AWS_BEARER_TOKEN_BEDROCK)$/i;
 /** A shorter key is a stand-in such as "ollama", and masking it would spoil the code in a reply. */
-const SHORTEST_SECRET = 12;
+export const SHORTEST_SECRET = 12;
+/** Those that a kind or a preset reads when its seat names none. */
+export const USUAL_KEY_NAMES = [
+  'OPENROUTER_API_KEY',
+  'OPENAI_API_KEY',
+  'OPENCODE_API_KEY',
+  'ANTHROPIC_API_KEY',
+];
 
 export function keyFile(file: string): KeyStore {
   const read = async (): Promise<Record<string, string>> => {

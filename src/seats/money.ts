@@ -24,15 +24,25 @@ export function outputCap(
   { maxOutput, window }: ModelFacts,
   request: SeatRequest,
 ): number {
+  if (request.affordableTokens) return request.affordableTokens;
   if ('maxTokens' in config && config.maxTokens) return config.maxTokens;
   const room = window ? Math.max(SMALLEST_CAP, window - tokensIn(request) * INPUT_MARGIN) : USUAL_OUTPUT_CAP;
   return Math.min(USUAL_OUTPUT_CAP, maxOutput ?? USUAL_OUTPUT_CAP, room);
 }
 
-export function quoteFor(price: Price, request: SeatRequest, cap: number): Quote {
+/** The cap that keeps a reply within the cost limit, where the usual `cap` would not. */
+export function affordableTokens(price: Price, request: SeatRequest, cap: number): number | undefined {
+  if (request.usdLeft === undefined || price.output === 0) return undefined;
+  const left = request.usdLeft - costOf(price, { input: tokensIn(request) * INPUT_MARGIN });
+  const tokens = Math.max(SMALLEST_CAP, Math.floor((left * 1e6) / price.output));
+  return tokens < cap ? tokens : undefined;
+}
+
+/** A seat that `takesCap` is not called without the money for the shortest cap that it would be given. */
+export function quoteFor(price: Price, request: SeatRequest, cap: number, takesCap = false): Quote {
   const input = tokensIn(request);
   return {
-    least: costOf(price, { input, output: 0 }),
+    least: costOf(price, { input, output: takesCap ? Math.min(cap, SMALLEST_CAP) : 0 }),
     most: costOf(price, { input: input * INPUT_MARGIN, output: cap }),
   };
 }

@@ -63,7 +63,7 @@ export class Profile {
     return {
       ...found,
       window: config.window ?? found.window,
-      vision: config.vision ?? found.vision ?? traits.vision,
+      vision: traits.textOnly ? false : (config.vision ?? found.vision ?? traits.vision),
     };
   }
 

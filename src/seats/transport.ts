@@ -56,6 +56,10 @@ export interface Traits {
   keyName?: string;
   billing?: Billing;
   vision?: boolean;
+  /** There is no way to hand it a picture, whatever its model can see. */
+  textOnly?: boolean;
+  /** Whether a request can limit the length of its reply. */
+  takesCap?: boolean;
   cheapModel?: string;
   /** Whether the provider may say what a call cost. */
   reportsCost?: boolean;

@@ -41,6 +41,8 @@ const FAULTS = [
   ['an error inside a 200 stream', streams(chunk({ content: WORK }), chunk({}, 'stop', { error: { code: 400, message: 'Upstream broke' } })), 1, 'Upstream broke', 'unknown'],
   ['a stream that ends early', streams(chunk({ content: WORK }), '[DONE]'), 3, 'ended before', 'cooling_down'],
   ['a reply of reasoning only', streams(chunk({ reasoning: WORK }), chunk({}, 'stop')), 1, 'only reasoning', 'unknown'],
+  ['reasoning in tags only', streams(chunk({ content: `<think>${WORK}</think>\n` }, 'stop')), 1, 'only reasoning', 'unknown'],
+  ['a web page', (_request, response) => void response.end('<!doctype html><p>Sign in'), 1, 'sent a web page', 'unknown'],
   ['a cut at the token limit', streams(chunk({ content: WORK }), chunk({}, 'length')), 2, 'output limit', 'unknown'],
   ['401', refuses(401, `${'x'.repeat(280)} Incorrect key ${KEY} ${'y'.repeat(900)}`), 1, 'HTTP 401', 'logged_out'],
   ['402', refuses(402, 'Add credits'), 1, 'Add credits', 'out_of_quota'],

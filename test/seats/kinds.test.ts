@@ -120,6 +120,7 @@ test("a server that answers in one piece works, gets no other provider's key, an
     text: 'Yes.',
     model: 'qwen3',
     usage: {},
+    warning: 'seat cannot see pictures, and answered without them.',
   });
   expect(requests[0].headers.authorization).toBeUndefined();
   expect(requests[0].body.messages[1].content).toContain('1 picture left out');
@@ -192,4 +193,12 @@ test.each([
   ['qwen3:4b', 'qwen3:32b', false],
 ])('%s answering for %s is as pinned: %s', (answered, pinned, expected) => {
   expect(meets(answered, pinned)).toBe(expected);
+});
+
+test('a kind that cannot be handed a picture is listed as blind, whatever its config says', async () => {
+  const { statuses } = benchOf({
+    gemini: { kind: 'gemini', vision: true },
+    mine: { kind: 'command', command: ['node'], vision: true },
+  });
+  expect(await statuses()).toMatchObject([{ vision: false }, { vision: false }]);
 });

@@ -23,6 +23,7 @@ async function gangOn(reply, settings: object, config = {}, ids = ['a', 'b', 'c'
   return {
     ...gang({ script: {}, seats: Object.fromEntries(ids.map((id) => [id, seat(id)])), config }),
     models,
+    requests: server.requests,
   };
 }
 
@@ -65,6 +66,25 @@ test('a call whose prompt alone would pass the limit does not start', async () =
     error: { message: expect.stringContaining('leaves too little') },
   });
   expect(models()).toEqual([]);
+});
+
+test('a reply is capped at what the cost limit leaves, and a cut there pauses the run', async () => {
+  const rambling = (request, response) => {
+    const wanted = 5000;
+    const written = Math.min(wanted, request.body.max_tokens ?? wanted);
+    const usage = { prompt_tokens: 0, completion_tokens: written };
+    startStream(response).end(
+      sse(chunk({ content: say(request) }, written < wanted ? 'length' : 'stop', { usage })),
+    );
+  };
+  const { ask, resume, requests } = await gangOn(
+    rambling,
+    { price: { input: 0, output: 1000 } },
+    { limits: { usd: 2 } },
+  );
+  expect(await ask()).toMatchObject({ exit: 4, usage: { calls: 1, usd: 2 }, degraded: [] });
+  expect(await resume({ limits: { usd: 100 } })).toMatchObject({ exit: 0, answer: 'An answer.' });
+  expect(requests.map(({ body }) => body.max_tokens)).toEqual([2000, undefined, undefined]);
 });
 
 test('a call limit holds under parallel calls', async () => {

@@ -34,6 +34,10 @@ export interface SeatRequest extends Omit<Call, 'messages'> {
   messages: Turn[];
   /** Whether the seat should prefer its cheaper model. */
   thrifty?: boolean;
+  /** What the run's cost limit leaves. */
+  usdLeft?: number;
+  /** Set where that pays for less than the seat's usual cap on a reply. */
+  affordableTokens?: number;
   onText(text: string): void;
 }
 

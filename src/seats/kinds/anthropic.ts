@@ -18,6 +18,7 @@ export const anthropic: Transport<Config> = {
     keyName: !baseUrl || new URL(baseUrl).origin === ADDRESS ? 'ANTHROPIC_API_KEY' : undefined,
     billing: 'api',
     vision: true,
+    takesCap: true,
     silence: minutes(10, 15, 3),
   }),
 

@@ -10,6 +10,8 @@ const PLACEHOLDER = /\{(prompt|model|workdir)\}/g;
 const LONGEST_ARGUMENT = process.platform === 'win32' ? 30_000 : 131_000;
 
 export const command: Transport<SeatConfigOf<'command'>> = {
+  traits: () => ({ textOnly: true }),
+
   async health({ command: words, model }, { env }) {
     const program = await findProgram(words, env);
     const uses = (name: string): boolean => words.some((word) => word.includes(`{${name}}`));

@@ -35,7 +35,7 @@ const LOGIN = 'Run `gemini` and sign in.';
 export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
   source: '@google/gemini-cli',
   // It prints nothing while the model thinks.
-  traits: { family: 'google', cheapModel: 'flash', silence: minutes(20, 10), login: LOGIN },
+  traits: { family: 'google', textOnly: true, cheapModel: 'flash', silence: minutes(20, 10), login: LOGIN },
 
   /** Its settings tell which login was chosen, but not whether that still holds. */
   async login(_command, _config, { env }) {

@@ -40,6 +40,7 @@ export const openai: Transport<Config> = {
       // Any other server on this machine may be a gateway to a provider that bills.
       billing: hosted ? 'api' : isLocal(preset) && !config.model.endsWith('cloud') ? 'local' : undefined,
       vision: preset === 'openai',
+      takesCap: true,
       reportsCost: preset === undefined,
       server: isOwn ? address : undefined,
       // A local model may first have to be loaded, and reads a long prompt slowly.
@@ -70,7 +71,8 @@ export const openai: Transport<Config> = {
     const preset = presetOf(config);
     const address = addressOf(config, exchange.env) ?? '';
     const options = {
-      [preset === 'openai' ? 'max_completion_tokens' : 'max_tokens']: config.maxTokens,
+      [preset === 'openai' ? 'max_completion_tokens' : 'max_tokens']:
+        exchange.request.affordableTokens ?? config.maxTokens,
       reasoning_effort: config.effort,
     };
     if (preset !== 'ollama') return complete(address, options, exchange);

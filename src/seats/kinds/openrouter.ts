@@ -19,7 +19,13 @@ const LOW_SHARE = 0.1;
 const RECHECK_MS = 60_000;
 
 export const openrouter: Transport<Config> = {
-  traits: () => ({ keyName: OPENROUTER_KEY, billing: 'api', reportsCost: true, silence: minutes(15, 10, 2) }),
+  traits: () => ({
+    keyName: OPENROUTER_KEY,
+    billing: 'api',
+    reportsCost: true,
+    takesCap: true,
+    silence: minutes(15, 10, 2),
+  }),
 
   async health(config, access) {
     const address = addressOf(config, access.env);

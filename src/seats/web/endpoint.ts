@@ -98,6 +98,7 @@ export async function stream<Event extends object>(
     parser.feed('\n\n');
     const whole = parseObject<Event>(unframed ?? '');
     if (whole) reader.whole(whole);
+    else if (unframed?.trimStart().startsWith('<')) return webPage(url);
     return reader.result();
   } catch (error) {
     if (!begun) return failure('network', unreachable(url, error));
@@ -112,6 +113,14 @@ function refusal(status: number, headers: Record<string, unknown>, text: string)
   const after = String(headers['retry-after'] ?? '');
   const wait = Number(headers['retry-after-ms']) || Number(after) * 1000 || Date.parse(after) - Date.now();
   return failure(failureKind(status, text), `HTTP ${status}: ${said}`, wait > 0 ? wait : undefined);
+}
+
+function webPage(url: string): SeatResult {
+  const { origin, pathname } = new URL(url);
+  return failure(
+    'rejected',
+    `${origin}${pathname} sent a web page, not a model's reply. Check "baseUrl", which often ends in /v1, and whether the network wants you to sign in.`,
+  );
 }
 
 function unreachable(url: string, error: unknown): string {

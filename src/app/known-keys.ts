@@ -1,0 +1,80 @@
+// The seats' own keys, which need no recognisable shape to be kept out of prompts and stored runs.
+import type { Project } from '../engine/ports/project.ts';
+import type { RunStart } from '../protocol/events.ts';
+import { GangError } from '../protocol/problem.ts';
+import { SHORTEST_SECRET, USUAL_KEY_NAMES } from '../seats/keys.ts';
+import { loadConfig } from './config-file.ts';
+import type { Host } from './host.ts';
+import { configPlace } from './places.ts';
+import { siteOf } from './site.ts';
+
+interface Key {
+  name: string;
+  value: string;
+}
+
+/** Made for one use of a run. It reads the keys once, when first needed, and discovers nothing. */
+export class KnownKeys {
+  private loading: Promise<Key[]> | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly start: Pick<RunStart, 'config'>,
+  ) {}
+
+  async conceal(text: string): Promise<string> {
+    return (await this.all()).reduce((rest, { value }) => rest.replaceAll(value, '[key]'), text);
+  }
+
+  /** Masking would not do for a file: its exact bytes are stored, for the diff and for undo. */
+  guard(project: Project): Project {
+    return {
+      ...project,
+      read: async (path) => {
+        const read = await project.read(path);
+        const name = read.kind === 'file' && (await this.heldBy(read.bytes));
+        if (!name) return read;
+        const reason = `${path} is withheld, because it holds the key ${name}. The developer must take the key out of it first.`;
+        return { kind: 'refused', reason };
+      },
+    };
+  }
+
+  async refuseIn(request: (string | Uint8Array)[]): Promise<void> {
+    for (const part of request) {
+      const name = await this.heldBy(part);
+      if (!name) continue;
+      throw new GangError(
+        'usage',
+        `The request, or a file or change that goes with it, holds the key ${name}.`,
+        'Take the key out and ask again. Nothing was sent or stored.',
+      );
+    }
+  }
+
+  private async heldBy(content: string | Uint8Array): Promise<string | undefined> {
+    const keys = await this.all();
+    if (keys.length === 0) return undefined;
+    const bytes = Buffer.from(content);
+    return keys.find(({ value }) => bytes.includes(value) || bytes.includes(value, 0, 'utf16le'))?.name;
+  }
+
+  private all(): Promise<Key[]> {
+    this.loading ??= this.load();
+    return this.loading;
+  }
+
+  /** A broken config or key file stops calls elsewhere, and must not stand in the way of an approval. */
+  private async load(): Promise<Key[]> {
+    const { env, keys: stores } = siteOf(this.host);
+    const place = configPlace({ configPath: this.host.configPath || this.start.config, env });
+    const config = await loadConfig(place, env).catch(() => undefined);
+    const seats = [...Object.values(config?.seats ?? {}), ...Object.values(config?.bench ?? {})];
+    const named = seats.flatMap((seat) => ('apiKeyEnv' in seat && seat.apiKeyEnv) || []);
+    const found = [...new Set([...named, ...USUAL_KEY_NAMES])].map(async (name) => {
+      const stored = await Promise.all(stores.map((store) => store.get(name).catch(() => undefined)));
+      return [env[name], ...stored].map((value) => ({ name, value: value?.trim() ?? '' }));
+    });
+    return (await Promise.all(found)).flat().filter(({ value }) => value.length >= SHORTEST_SECRET);
+  }
+}
