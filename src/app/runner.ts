@@ -16,6 +16,7 @@ import { type OwnedLog, ownLog } from '../store/owned-log.ts';
 import { ownerOf } from '../store/ownership.ts';
 import { trimStore } from '../store/retention.ts';
 import type { Context } from './context.ts';
+import { KnownKeys } from './known-keys.ts';
 import { modeNamed } from './modes.ts';
 import type { Setup } from './setup.ts';
 import { surroundingsOf } from './world.ts';
@@ -51,6 +52,7 @@ export class Runner {
         'Put the long part in a file of the project, and name that file.',
       );
     }
+    await new KnownKeys(this.context.host, start).refuseIn([JSON.stringify(start.request), ...contents]);
     const { id, blobs } = this.context.store.create();
     for (const content of contents) await openBlobs(blobs).put(content);
     this.takeUp(id, { setup, events: () => [{ type: 'run.started', run: id, ...start }] });

@@ -8,6 +8,7 @@ import { codec } from '../workspace/codec.ts';
 import { openStage } from '../workspace/stage.ts';
 import type { Context } from './context.ts';
 import { evidenceOf } from './evidence.ts';
+import { KnownKeys } from './known-keys.ts';
 import { loadSetup, type Setup } from './setup.ts';
 import { deliveryOf, projectOf } from './workspace.ts';
 
@@ -21,12 +22,14 @@ export function surroundingsOf(context: Context, log: Log, known?: Setup): Surro
     return loading;
   };
   const blobs = openBlobs(store.run(start.run).blobs);
-  const files = { blobs, codec, project: projectOf(context, start) };
+  const keys = new KnownKeys(host, start);
+  const files = { blobs, codec, project: keys.guard(projectOf(context, start)) };
 
   return {
     log,
     world: {
       ...files,
+      concealKeys: (text) => keys.conceal(text),
       bench: governor.bench(async () => (await setup()).lineup),
       stage: openStage(join(host.stages ?? store.stages, start.run), blobs),
       ...evidenceOf({ host, files, log, setup, run: start.run, stored: store.folder }),

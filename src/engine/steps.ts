@@ -169,8 +169,8 @@ class Steps implements Run {
   }
 
   private async save<T>(key: string, input: string, value: T): Promise<T> {
-    const json = JSON.stringify(value ?? null);
-    const { blobs } = this.execution.surroundings.world;
+    const { blobs, concealKeys } = this.execution.surroundings.world;
+    const json = await concealKeys(JSON.stringify(value ?? null));
     const stored = json.length > INLINE_CHARS ? { blob: await blobs.put(json) } : { value: JSON.parse(json) };
     this.execution.record({ type: 'step.finished', key, input, ...stored });
     // The first run gets exactly what a replay would.

@@ -17,6 +17,8 @@ export interface World {
   gates: Gates;
   commands: Commands;
   tools: Tools;
+  /** The text without any seat's key. */
+  concealKeys(text: string): Promise<string>;
 }
 
 export type Files = Pick<World, 'project' | 'blobs' | 'codec'>;
