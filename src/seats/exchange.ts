@@ -44,12 +44,7 @@ export async function exchange(seat: Profile, given: SeatRequest, signal: AbortS
   if (result.ok) {
     const text = masked(result.text, access.key);
     await Promise.all([seat.record.answered(model, low), cache?.put(text, spent.model)]);
-    const missedPictures =
-      !seat.facts(model).vision && given.messages.some(({ images }) => images.length > 0);
-    const unseen = missedPictures
-      ? `${seat.is.id} cannot see pictures, and answered without them.`
-      : undefined;
-    return { ok: true, text, ...spent, warning: warningOf(seat, request, result.model) ?? unseen };
+    return { ok: true, text, ...spent, warning: warningOf(seat, request, result.model) };
   }
   // Providers echo a bad key back in their error, so it is masked before anything is cut.
   const fault = {

@@ -120,7 +120,6 @@ test("a server that answers in one piece works, gets no other provider's key, an
     text: 'Yes.',
     model: 'qwen3',
     usage: {},
-    warning: 'seat cannot see pictures, and answered without them.',
   });
   expect(requests[0].headers.authorization).toBeUndefined();
   expect(requests[0].body.messages[1].content).toContain('1 picture left out');
