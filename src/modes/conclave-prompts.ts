@@ -18,7 +18,7 @@ Reply with one JSON object: ${FORM}`;
 
 export function readRating(answer: string): Reading<string> {
   const rating = findObjects(answer).objects.findLast(({ agreement }) =>
-    /^(strong|partial|none)$/i.test(String(agreement)),
+    /^(strong|partial|moderate|weak|none)$/i.test(String(agreement)),
   );
   if (!rating)
     return sendBack(`Reply with one JSON object, whose "agreement" is strong, partial or none: ${FORM}`);

@@ -19,6 +19,12 @@ export interface Stance {
 const KEYS = ['confidence', 'done', 'signal', 'questions', 'dissent', 'options', 'actions'];
 const SIGNALS = ['resolved', 'more_rounds', 'needs_user', 'cannot_resolve'] as const;
 const MAX_STARTS = 40;
+/** An object that starts a line, or that opens with one of the keys. */
+const START = new RegExp(`^[ \\t]*\\{|\\{(?=\\s*["']?(?:${KEYS.join('|')})["']?\\s*:)`, 'gim');
+/** The fence or label before an object. */
+const LEAD_IN = /(?:^[ \t#*_]{0,8}json[*_: \t]{0,8}\s{0,4})?(?:`{1,3}(?:json\w?)?\s{0,8})?$(?![\s\S])/im;
+const IN_PROSE = /^[ \t*_-]*(confidence|done|signal)[*_ ]*:[*_ ]*([\w.%/]+?)[*_. \r]*$/i;
+const NO_QUESTION = /^(none|n\/?a|no (\w+ )?questions?|nothing|null|-)\.?$/i;
 
 export function readStance(answer: string): Stance {
   const { text, fields } = splitFooter(answer);
@@ -28,7 +34,7 @@ export function readStance(answer: string): Stance {
     confidence: toConfidence(fields.confidence),
     done: toBoolean(fields.done),
     signal: SIGNALS.find((signal) => signal === word),
-    questions: list(fields.questions).flatMap((question) => textOf(question) ?? []),
+    questions: list(fields.questions).flatMap(toQuestion),
     dissent: Array.isArray(fields.dissent)
       ? fields.dissent.map((letter) =>
           String(letter)
@@ -41,20 +47,51 @@ export function readStance(answer: string): Stance {
   };
 }
 
-/** The footer starts a line, and only a fence or a last word of courtesy may follow it. */
+/** Only a fence or a last word of courtesy may follow the footer, and nothing if it began within a line. */
 function splitFooter(answer: string): { text: string; fields: Record<string, unknown> } {
-  const starts = [...answer.matchAll(/^(?:```\w*[ \t]*\r?\n)?\{/gm)].slice(-MAX_STARTS);
-  for (const { index } of starts.reverse()) {
-    const tail = answer.slice(index);
-    const [fields, another] = findObjects(tail).objects;
+  for (const { index } of [...answer.matchAll(START)].slice(-MAX_STARTS).reverse()) {
+    const [head, tail] = [answer.slice(0, index), answer.slice(index)];
+    const [object, another] = findObjects(tail).objects;
+    const fields = record(object);
+    const end = tail.lastIndexOf('}') + 1;
     const after = tail
-      .slice(tail.lastIndexOf('}') + 1)
-      .replace(/^\s*```/, '')
+      .slice(end)
+      .replace(/^[\s`*.]*/, '')
       .trim();
-    if (!fields || another || after.length > 200 || !KEYS.some((key) => key in fields)) continue;
-    return { text: answer.slice(0, index).trim() || answer, fields };
+    const room = index === 0 || head.endsWith('\n') ? 200 : 0;
+    if (another || after.length > room || isNested(tail.slice(0, end))) continue;
+    if (KEYS.some((key) => key in fields)) return { text: withoutLeadIn(head) || answer, fields };
   }
-  return { text: answer, fields: {} };
+  return footerInProse(answer);
+}
+
+/** It closes more than it opens, so it began inside another object. */
+function isNested(json: string): boolean {
+  const bare = json.replace(/"(?:[^"\\]|\\.)*"/g, '');
+  return bare.split('}').length > bare.split('{').length;
+}
+
+/** A fence that closes the answer's own code is kept. */
+function withoutLeadIn(head: string): string {
+  const closesCode = /```\s*$/.test(head) && (head.match(/^[ \t]*```/gm)?.length ?? 0) % 2 === 0;
+  return (closesCode ? head : head.replace(LEAD_IN, '')).trim();
+}
+
+/** Last lines such as "**Confidence:** 90%". They are read, and stay in the text. */
+function footerInProse(answer: string): { text: string; fields: Record<string, unknown> } {
+  const said = answer
+    .trim()
+    .split(/\n+/)
+    .slice(-3)
+    .map((line) => IN_PROSE.exec(line.slice(0, 200)))
+    .flatMap((match) => (match ? [[match[1], match[2]]] : []));
+  return { text: answer, fields: record(Object.fromEntries(said)) };
+}
+
+/** Each question stops the run, so "None" is not one. */
+function toQuestion(item: unknown): string[] {
+  const question = textOf(record(item).question ?? item)?.replace(/^\d+[.)]\s+/, '');
+  return question && !NO_QUESTION.test(question) ? [question] : [];
 }
 
 function toConfidence(value: unknown): number | undefined {
@@ -71,7 +108,7 @@ function toBoolean(value: unknown): boolean | undefined {
 function toOption(item: unknown): Option[] {
   const fields = record(item);
   const [option, basis, said] = [
-    textOf(fields.option),
+    textOf(fields.option ?? fields.name),
     textOf(fields.basis ?? fields.violation),
     String(fields.label).toUpperCase(),
   ];
@@ -109,7 +146,8 @@ function list(value: unknown): unknown[] {
 }
 
 function record(value: unknown): Record<string, unknown> {
-  return value && typeof value === 'object' ? (value as Record<string, unknown>) : {};
+  const entries = value && typeof value === 'object' ? Object.entries(value) : [];
+  return Object.fromEntries(entries.map(([key, field]) => [key.toLowerCase(), field]));
 }
 
 function textOf(value: unknown): string | undefined {
