@@ -6,6 +6,7 @@ import { type Card, visible } from '../protocol/command.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import type { Team, ToolServer } from '../protocol/team.ts';
 import { oneLine, unique } from '../protocol/words.ts';
+import { findObjects } from '../replies/json.ts';
 import type { LentSkill } from './desk.ts';
 
 type Offered = Tool & { id: string; server: ToolServer };
@@ -90,8 +91,10 @@ async function useTool(
       ok: false,
       text: `There is no such tool. There are: ${offered.map(({ id }) => id).join(', ') || 'none'}.`,
     };
-  const given =
-    args.arguments && typeof args.arguments === 'object' ? (args.arguments as Record<string, unknown>) : {};
+  // Some models write the arguments as a string of JSON, as their own tool calls have them.
+  const written =
+    typeof args.arguments === 'string' ? findObjects(args.arguments).objects[0] : args.arguments;
+  const given = written && typeof written === 'object' ? (written as Record<string, unknown>) : {};
 
   for (let attempt = 1; ; attempt++) {
     const scope = run.scope(`attempt:${attempt}`);

@@ -42,6 +42,8 @@ export const memory: Handlers<keyof typeof MEMORY> = {
       );
     const slug =
       decision.choice
+        .normalize('NFKD')
+        .replace(/\p{M}/gu, '')
         .toLowerCase()
         .match(/[a-z0-9]+/g)
         ?.slice(0, 8)

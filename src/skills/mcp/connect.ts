@@ -3,7 +3,11 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Machine } from '../../engine/ports/world.ts';
+import { messageOf } from '../../protocol/problem.ts';
 import type { ToolServer } from '../../protocol/team.ts';
+import { oneLine } from '../../protocol/words.ts';
+
+const LAST_WORDS = 2000;
 
 export async function connect(
   { command = [], env: passed, url, tokenEnv }: ToolServer,
@@ -26,9 +30,23 @@ export async function connect(
         args,
         cwd,
         env: variables,
-        stderr: 'ignore',
+        stderr: 'pipe',
       });
   const client = new Client({ name: 'gang-of-8', version: '1' });
-  await client.connect(transport, { signal });
+  let said = '';
+  if (transport instanceof StdioClientTransport)
+    transport.stderr?.on('data', (chunk) => {
+      said = `${said}${chunk}`.slice(-LAST_WORDS);
+    });
+  try {
+    await client.connect(transport, { signal });
+  } catch (error) {
+    // A closed connection says nothing of why; the server usually has, and may have echoed what it was given.
+    const words = passed.reduce(
+      (text, name) => (env[name] ? text.replaceAll(env[name], `(${name})`) : text),
+      said,
+    );
+    throw new Error(`${messageOf(error)}${words.trim() && `. It said: ${oneLine(words, 600)}`}`);
+  }
   return client;
 }
