@@ -3,8 +3,9 @@ import type { Briefing } from '../moves/briefing.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from '../moves/shared-prompts.ts';
 import { blocking, type Check } from '../protocol/check.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
+import type { FilePatch } from '../protocol/patch.ts';
 import type { RunRequest } from '../protocol/request.ts';
-import { count, oneLine } from '../protocol/words.ts';
+import { count, listOf, oneLine } from '../protocol/words.ts';
 
 const INTRODUCTION = `You are reviewing a developer's changes before they are merged. Other models read the same changes separately, and a program merges what you each find. The developer reads every finding, so one real bug is worth more than ten guesses, and a review with no findings is a good result.
 
@@ -48,6 +49,18 @@ export function reviewPrompt({ project, prompt, changes, paths, part, place }: S
     part,
     'Give your verdict.',
   );
+}
+
+/** What a verdict does not vouch for. */
+export function caveatsOf(files: FilePatch[], generated: FilePatch[], withheld: string[]): string[] {
+  const binaries = files.filter(({ text }) => /^(Binary files |GIT binary patch)/m.test(text));
+  const named = (some: FilePatch[]): string => listOf(some.map(({ path }) => path));
+  return [
+    withheld.length > 0 &&
+      `${count(withheld.length, 'changed file was', 'changed files were')} withheld from the seats, and not reviewed: ${listOf(withheld)}.`,
+    binaries.length > 0 && `Binary, so not read: ${named(binaries)}.`,
+    generated.length > 0 && `Generated and long, so not read: ${named(generated)}.`,
+  ].filter((caveat) => caveat !== false);
 }
 
 export function summary({ verdict, findings }: Check, files: number, scope: string): string {

@@ -4,50 +4,69 @@ import { briefing } from '../moves/briefing.ts';
 import type { Outcome } from '../moves/finish.ts';
 import { groundInPatch } from '../moves/grounding.ts';
 import { inspectTogether } from '../moves/inspection.ts';
-import { verdictInParts } from '../moves/parts.ts';
+import { partsOf, type Reading, verdictInParts } from '../moves/parts.ts';
 import { panelOf } from '../policy/roles.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
-import { splitPatch } from '../protocol/patch.ts';
-import { count, listOf } from '../protocol/words.ts';
-import { reviewPrompt, reviewSystem, summary } from './review-prompts.ts';
+import { type FilePatch, splitPatch } from '../protocol/patch.ts';
+import { count } from '../protocol/words.ts';
+import { caveatsOf, reviewPrompt, reviewSystem, summary } from './review-prompts.ts';
+
+const GENERATED =
+  /(\.lock|[-.]lock\.(json|yaml)|(^|\/)(go\.sum|npm-shrinkwrap\.json)|\.min\.(js|css)|\.(js|css)\.map)$/;
+const MAX_GENERATED_CHARS = 20_000;
 
 export async function review(run: Run): Promise<Outcome> {
   const { changes, prompt } = run.request;
   const files = splitPatch((changes && (await run.text(changes.patch))) ?? '');
   const project = await briefing(run);
-  const sections = files.map(({ path, text }) => ({ tag: 'change' as const, attributes: { path }, text }));
+  const sections = files.map((file) => ({
+    tag: 'change' as const,
+    attributes: { path: file.path },
+    text: isBulk(file) ? '(A generated file. It changed, and is too long to show.)' : file.text,
+  }));
+  const seats = files.length > 0 ? panelOf(run) : [];
+  const readingBy = (seat: string): Reading => ({
+    seat,
+    role: 'reviewer',
+    system: reviewSystem(project),
+    sections,
+    staged: NO_CHANGES,
+    wantsQuotes: true,
+    promptFor: (part, place) =>
+      reviewPrompt({ project, prompt, changes, paths: files.map(({ path }) => path), part, place }),
+  });
 
+  await afford(run, seats.flatMap((seat) => partsOf(run, readingBy(seat))).length);
   const found = await inspectTogether(run, {
-    seats: files.length > 0 ? panelOf(run) : [],
+    seats,
     essential: files.length > 0,
-    read: (scope, seat) =>
-      verdictInParts(scope, {
-        seat,
-        role: 'reviewer',
-        system: reviewSystem(project),
-        sections,
-        staged: NO_CHANGES,
-        promptFor: (part, place) =>
-          reviewPrompt({ project, prompt, changes, paths: files.map(({ path }) => path), part, place }),
-      }),
+    read: (scope, seat) => verdictInParts(scope, readingBy(seat)),
     ground: (scope, claim, seat) => groundInPatch(scope, files, claim, seat),
   });
-  const binaries = files
-    .filter(({ text }) => /^(Binary files |GIT binary patch)/m.test(text))
-    .map(({ path }) => path);
-  const withheld = changes?.withheld ?? [];
-  const caveats = [
-    ...(withheld.length > 0
-      ? [
-          `${count(withheld.length, 'changed file was', 'changed files were')} withheld from the seats, and not reviewed: ${listOf(withheld)}.`,
-        ]
-      : []),
-    ...(binaries.length > 0 ? [`Binary, so not read: ${listOf(binaries)}.`] : []),
-  ];
-  const check = { ...found, caveats };
+  const check = { ...found, caveats: caveatsOf(files, files.filter(isBulk), changes?.withheld ?? []) };
   const answer = summary(check, files.length, changes?.scope ?? 'the changes');
   return {
     drafts: [{ assignment: { role: 'reviewer' }, seat: '', authors: [], answer, changeset: NO_CHANGES }],
     check,
   };
+}
+
+function isBulk({ path, text }: FilePatch): boolean {
+  return GENERATED.test(path) && text.length > MAX_GENERATED_CHARS;
+}
+
+/** A review that runs out of calls has no verdict to show for them, so it stops before the first. */
+async function afford(run: Run, calls: number): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const { callsLeft } = await run.headroom(`headroom:${attempt}`);
+    if (calls <= callsLeft) return;
+    await run.halt(`too-large:${attempt}`, {
+      status: 'paused',
+      error: {
+        code: 'limit',
+        message: `Reading these changes takes at least ${count(calls, 'call')}, and the limit is ${callsLeft} (limits.calls). None was made.`,
+        hint: 'Review less (--staged, or .gang8ignore for data), use fewer seats (--size), or resume with more --calls.',
+      },
+    });
+  }
 }

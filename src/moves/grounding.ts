@@ -4,16 +4,15 @@ import type { Run } from '../engine/run.ts';
 import { combine } from '../protocol/changeset.ts';
 import type { Finding } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
-import { splitLines } from '../protocol/lines.ts';
 import { type FilePatch, sidesOfPatch } from '../protocol/patch.ts';
-import { normalPath } from '../protocol/paths.ts';
 import { Masker } from '../protocol/secrets.ts';
 import type { Claim } from '../replies/verdict.ts';
 import { changesOf, type Work } from './draft.ts';
+import { endsAlike, lineOf, pathIn } from './quotes.ts';
 
 export async function ground(run: Run, work: Work, claim: Claim, seat: string): Promise<Finding> {
   const { entries } = combine(work.inputs, changesOf(work.drafts));
-  const written = claim.path === undefined ? undefined : normalPath(claim.path);
+  const written = claim.path === undefined ? undefined : pathIn(claim.path);
   const entry =
     entries.find(({ path }) => path === written) ??
     entries.find(({ path }) => path === written?.replace(/^[ab]\//, ''));
@@ -46,22 +45,38 @@ export async function groundInPatch(
   seat: string,
 ): Promise<Finding> {
   const { test, ...said } = claim;
-  const written = said.path === undefined ? undefined : normalPath(said.path);
-  const find = (text: string): number | undefined => {
-    const { quote = '', line } = said;
-    return lineOf(text, quote, line) ?? lineOf(new Masker(run.salt).mask(text), quote, line);
+  const written = said.path === undefined ? undefined : pathIn(said.path);
+  const finding = { ...said, path: written, seat, grounded: false };
+  const { quote } = said;
+  if (!quote) return finding;
+  const find = (text: string): number | undefined =>
+    lineOf(text, quote, said.line) ?? lineOf(new Masker(run.salt).mask(text), quote, said.line);
+  const placesIn = (candidates: FilePatch[]): Finding[] =>
+    candidates.flatMap((file) => {
+      const { before, after, nowAt } = sidesOfPatch(file);
+      const kept = find(after);
+      const removed = kept ? undefined : find(before);
+      const line = removed ? nowAt[removed - 1] : kept;
+      return kept || removed ? [{ ...finding, path: file.path, line, grounded: true }] : [];
+    });
+  const onDisk = async (path: string): Promise<Finding | undefined> => {
+    const line = find((await projectText(run, path)) ?? '');
+    return line ? { ...finding, path, line, grounded: true } : undefined;
   };
-  const named =
-    files.find(({ path }) => path === written) ??
-    files.find(({ path, from }) => [path, from].includes(written?.replace(/^[ab]\//, '')));
-  const holders = written === undefined ? files.filter((file) => find(sidesOfPatch(file).after)) : [];
-  const file = named ?? (holders.length === 1 ? holders[0] : undefined);
-  const finding = { ...said, path: file?.path ?? written, seat, grounded: false };
-  if (!said.quote || !finding.path) return finding;
 
-  const { before, after } = file ? sidesOfPatch(file) : { before: '', after: '' };
-  const line = find(after) ?? (find(before) ? undefined : find((await projectText(run, finding.path)) ?? ''));
-  return line || find(before) ? { ...finding, line, grounded: true } : finding;
+  // A series of commits changes one file several times, and the last is nearest to how it stands.
+  const named = files.filter(({ path, from }) => written && (path === written || from === written));
+  const exact = placesIn(named).at(-1) ?? (written && (await onDisk(named[0]?.path ?? written)));
+  if (exact || named.length > 0) return exact || finding;
+
+  const alike = files.filter(
+    ({ path, from = path }) => !written || endsAlike(path, written) || endsAlike(from, written),
+  );
+  const places = placesIn(alike);
+  if (places.length > 0)
+    return (new Set(places.map(({ path }) => path)).size === 1 && places.at(-1)) || finding;
+  const [only, another] = alike;
+  return only && !another ? ((await onDisk(only.path)) ?? { ...finding, path: only.path }) : finding;
 }
 
 async function projectText(run: Run, path: string): Promise<string | null> {
@@ -74,26 +89,4 @@ async function projectText(run: Run, path: string): Promise<string | null> {
     },
   );
   return hash && run.text(hash);
-}
-
-/** The line where the quote starts, spacing aside; of several, the one nearest to `near`. */
-function lineOf(text: string, quote: string, near = 1): number | undefined {
-  const squeeze = (value: string): string => value.replace(/\s+/g, '');
-  const lines = splitLines(text).map(squeeze);
-  const whole = lines.join('');
-  // A quote may still carry the signs of a diff, the ticks of Markdown or line numbers.
-  const bare = quote.trim().replace(/^```\w*\n|^`+|`+$/g, '');
-  const forms = [quote, bare, bare.replace(/^[+-]/gm, ''), bare.replace(/^\s*\d+[:|\t]/gm, '')];
-  const needle = forms.map(squeeze).find((form) => form && whole.includes(form));
-  if (!needle) return undefined;
-
-  let best: number | undefined;
-  let [found, lineEnd] = [whole.indexOf(needle), 0];
-  for (const [index, line] of lines.entries()) {
-    lineEnd += line.length;
-    if (found < 0 || found >= lineEnd) continue;
-    if (best === undefined || Math.abs(index + 1 - near) < Math.abs(best - near)) best = index + 1;
-    found = whole.indexOf(needle, lineEnd);
-  }
-  return best;
 }

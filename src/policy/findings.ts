@@ -9,11 +9,13 @@ export function mergeFindings(findings: readonly Finding[]): Finding[] {
   const groups: [Finding, ...Finding[]][] = [];
   for (const finding of findings.toSorted(byWeight)) {
     // One seat that says two things about a line has found two faults.
-    const group = groups.find(
-      (known) =>
-        isSame(known[0], finding) &&
-        known.every(({ seat, claim }) => seat !== finding.seat || claim === finding.claim),
-    );
+    const [group] = groups
+      .filter(
+        (known) =>
+          isSame(known[0], finding) &&
+          known.every(({ seat, claim }) => seat !== finding.seat || claim === finding.claim),
+      )
+      .sort((a, b) => likeness(b[0].claim, finding.claim) - likeness(a[0].claim, finding.claim));
     if (!group) groups.push([finding]);
     else if (group.every(({ seat }) => seat !== finding.seat)) group.push(finding);
   }
@@ -33,7 +35,10 @@ function byWeight(a: Finding, b: Finding): number {
 /** An invented quote never joins a real one, whose score and rank it would raise. */
 function isSame(a: Finding, b: Finding): boolean {
   if (a.path !== b.path || a.grounded !== b.grounded) return false;
-  if (a.grounded && (a.line === undefined ? a.quote === b.quote : a.line === b.line)) return true;
+  // A remark about a line does not confirm a fault in it.
+  const alikeInRank = (a.severity === 'P3') === (b.severity === 'P3');
+  if (a.grounded && alikeInRank && (a.line === undefined ? a.quote === b.quote : a.line === b.line))
+    return true;
   const isNear = !a.grounded || Math.abs((a.line ?? 0) - (b.line ?? 0)) <= NEARBY_LINES;
   return isNear && likeness(a.claim, b.claim) >= ALIKE;
 }

@@ -18,6 +18,7 @@ export function toSarif({ check, status, error, degraded }: RunReport, version: 
   const troubles = [
     ...(error && status !== 'answered' ? [error.message] : []),
     ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...(check?.caveats ?? []),
   ];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

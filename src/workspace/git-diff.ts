@@ -44,14 +44,15 @@ export async function gitChanges(
   }
 
   // With no commit yet, everything is compared with the empty tree.
-  const since = base
-    ? await git('merge-base', '--end-of-options', base, 'HEAD')
-    : ((await git('rev-parse', '--verify', 'HEAD')) ?? (await git('hash-object', '-t', 'tree', '--stdin')));
+  const since =
+    base !== undefined
+      ? await git('merge-base', '--end-of-options', base, 'HEAD')
+      : ((await git('rev-parse', '--verify', 'HEAD')) ?? (await git('hash-object', '-t', 'tree', '--stdin')));
   if (!since)
     throw new GangError(
       'usage',
       `"${base}" is not a commit that this branch grew from.`,
-      'Give a branch, a tag or a commit, such as origin/main.',
+      'Give a branch, a tag or a commit, such as origin/main. In a shallow clone, fetch its history first.',
     );
   const patch = await git(...DIFF, ...(staged ? ['--cached'] : []), since.trim(), '--', '.');
   const others = staged ? '' : await git('ls-files', '--others', '--exclude-standard', '-z');

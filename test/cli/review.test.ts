@@ -194,7 +194,76 @@ test('what cannot be reviewed says why', async () => {
   const { user } = repository({ 'a.txt': 'a\n' });
   const review = (on, changes) => gang({ on, script: {} }).ask('', { mode, changes });
   await expect(review(user, { base: '--output=x' })).rejects.toThrow('is not a commit');
+  await expect(review(user, { base: '' })).rejects.toThrow('is not a commit');
   await expect(review(user, { patch: 'hello' })).rejects.toThrow('not a unified diff');
   await expect(review(machine().install('git'), {})).rejects.toThrow('not in a git repository');
   await expect(review(machine(), {})).rejects.toThrow('git was not found');
+});
+
+const patch = '--- a/src/a.js\n+++ b/src/a.js\n@@ -7,4 +7,3 @@\n one();\n-guard();\n\n-old();\n+next();\n';
+const reviewOf = (script, request = {}) => gang({ script }).ask('', { mode, changes: { patch }, ...request });
+const fault = { severity: 'P1', path: 'src/a.js', quote: 'next();', claim: 'It throws.' };
+
+test.each([
+  [{ path: 'a.js' }, 9],
+  [{ path: 'src/a.js:3' }, 9],
+  [{ path: '/home/me/app/src/a.js' }, 9],
+  [{ path: 'C:\\app\\src\\a.js' }, 9],
+  [{ path: undefined }, 9],
+  [{ quote: '-old();\n+next();' }, 9],
+  [{ quote: 'guard();' }, 8],
+])('a finding with %j is placed on line %i', async (loose, line) => {
+  const { check } = await reviewOf({ reviewer: found({ ...fault, ...loose }) });
+  expect(check.findings).toMatchObject([{ path: 'src/a.js', line, grounded: true }]);
+});
+
+test.each([{ quote: ';' }, { path: 'other.js' }])('a finding with %j cannot block', async (loose) => {
+  expect(await reviewOf({ reviewer: found({ ...fault, ...loose }) })).toMatchObject({ verdict: 'PASS' });
+});
+
+test('a remark on a line does not confirm a fault in it', async () => {
+  const { check } = await reviewOf({
+    'a/reviewer': found(fault),
+    'b/reviewer': found({ ...fault, severity: 'P3', claim: 'A vague name.' }),
+  });
+  expect(check.findings.map(({ score }) => score)).toEqual([1, 1]);
+});
+
+test('a FAIL in prose is asked once for its quotes, and is kept if it has none', async () => {
+  const prose = 'It throws.\nVerdict: FAIL';
+  const { verdict, check, usage } = await reviewOf({
+    'a/reviewer': [prose, found(fault)],
+    'b/reviewer': [prose, prose],
+  });
+  expect([verdict, usage.calls]).toEqual(['BLOCK', 4]);
+  expect(check.findings.map(({ path }) => path)).toEqual(['src/a.js', undefined]);
+});
+
+test('a review that cannot fit its limit makes no call, and a long lock file costs none', async () => {
+  const { user } = repository({ 'a.txt': 'a\n' });
+  await withSeats(user, {}, { ids: ['a'] });
+  user.write({ 'data.txt': numbered(20_000), 'yarn.lock': numbered(50_000) });
+  expect(await gang8Json(user, 'review', '--calls', '1')).toMatchObject({ exit: 4, usage: { calls: 0 } });
+  expect(await gang8Json(user, 'resume', 'latest', '--calls', '2')).toMatchObject({
+    exit: 0,
+    usage: { calls: 2 },
+    check: { caveats: [expect.stringContaining('yarn.lock')] },
+  });
+});
+
+test.each([
+  ['diff', '--color=always'],
+  ['diff', '--no-prefix'],
+  ['-c', 'diff.mnemonicPrefix=true', 'diff'],
+])('the output of git %s %s names its files, so that what is withheld stays so', async (...args) => {
+  const { user, git } = repository({
+    'b/é x.js': 'a\n',
+    'private/n.txt': 'a\n',
+    '.gang8ignore': '/private\n',
+  });
+  user.write({ 'b/é x.js': 'b\n', 'private/n.txt': 'hunter2\n' });
+  const { ask, cast } = gang({ on: user, script: {} });
+  await ask('', { mode, changes: { patch: git(...args) } });
+  expect(cast.heard[0].prompt).toContain('<change path="b/é x.js">');
+  expect(cast.heard[0].prompt).not.toContain('hunter2');
 });

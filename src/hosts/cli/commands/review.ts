@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { version } from '../../../../package.json';
 import { blocking, type Finding } from '../../../protocol/check.ts';
+import { GangError } from '../../../protocol/problem.ts';
 import { exitCodeOfRun, type RunReport } from '../../../protocol/report.ts';
 import { toSarif } from '../../../protocol/sarif.ts';
 import { count } from '../../../protocol/words.ts';
@@ -25,8 +26,11 @@ interface ReviewFlags extends LimitOptions {
   size?: number;
 }
 
-/** Some callers leave stdin open and never write, so a patch that nobody announced gets only this long to begin. */
-const PIPE_PATIENCE_MS = 1500;
+/**
+ * Some callers leave stdin open and never write, so a patch that nobody announced gets only so long to begin.
+ * A shell's pipe gets longer, since what feeds it may be fetching the patch.
+ */
+const PATIENCE_MS = { pipe: 10_000, other: 1500 };
 
 export function addReviewCommand(program: Command, session: Session): void {
   withLimitOptions(program.command('review'))
@@ -49,7 +53,14 @@ export function addReviewCommand(program: Command, session: Session): void {
     .option('--size <n>', 'how many seats read it; by default all', wholeNumber)
     .action(async (dash: string | undefined, flags: ReviewFlags) => {
       const { base, staged, focus = '', seats, size } = flags;
-      const patch = dash ? await text(process.stdin) : base || staged ? undefined : await pipedPatch();
+      const fromGit = base !== undefined || staged;
+      if (dash && fromGit)
+        throw new GangError(
+          'usage',
+          'A patch on stdin cannot be combined with --base or --staged.',
+          'Give only one of them.',
+        );
+      const patch = dash ? await text(process.stdin) : fromGit ? undefined : await pipedPatch();
       const begun = await session.call('run.start', {
         mode: 'review',
         prompt: focus,
@@ -77,8 +88,13 @@ async function pipedPatch(): Promise<string | undefined> {
   const stats = fstatSync(0);
   if (!stats.isFIFO() && !stats.isSocket() && !stats.isFile()) return undefined;
   const begins = once(process.stdin, 'readable').then(() => process.stdin.readableLength > 0);
-  if (await Promise.race([begins, sleep(PIPE_PATIENCE_MS, false, { ref: false })]))
-    return text(process.stdin);
+  const patience = stats.isFIFO() ? PATIENCE_MS.pipe : PATIENCE_MS.other;
+  const begun = await Promise.race([begins, sleep(patience, 'silent' as const, { ref: false })]);
+  if (begun === true) return text(process.stdin);
+  if (begun === 'silent' && stats.isFIFO())
+    process.stderr.write(
+      'No patch came on stdin, so the uncommitted changes are read. `gang8 review -` waits for one.\n',
+    );
   process.stdin.destroy();
   return undefined;
 }
