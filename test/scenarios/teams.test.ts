@@ -154,3 +154,21 @@ test.each([
   writeFileSync(join(user.folder, 'notes.md'), 'private\n');
   await expect(ask('Go.', { team: 'bad' })).rejects.toThrow(message);
 });
+
+test('a server that cannot start is reported in its own words', async () => {
+  const command = [process.execPath, '-e', 'console.error("no" + " token"); process.exitCode = 1'];
+  const manifest = {
+    topology: 'pipeline',
+    servers: { s: { command } },
+    roles: [{ name: 'x', brief: 'y', tools: ['s'] }],
+  };
+  const { ask, approve } = gang({
+    files: { '.gang8/teams/t.yaml': JSON.stringify(manifest) },
+    script: { member },
+  });
+  await ask('Go.', { team: 't' });
+  expect(await approve()).toMatchObject({
+    exit: 5,
+    degraded: [{ reason: expect.stringContaining('no token') }],
+  });
+});
