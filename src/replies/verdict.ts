@@ -14,10 +14,11 @@ const FORM = 'Reply with one JSON object: {"verdict": "PASS"} or {"verdict": "FA
 /** "**Verdict:** PASS", "## Verdict" with the word on the next line, and the like. */
 const IN_PROSE =
   /^[ \t#*_-]{0,8}(?:(?:final|overall|my) )?verdict[\s:*_`=-]{1,12}(pass|fail)(?:ed)?[*_`.! \t]{0,8}$/gim;
+const CLAIM_KEYS = 'claim message description issue problem explanation body summary title'.split(' ');
 const SEVERITIES: [RegExp, Claim['severity']][] = [
-  [/^(p?[01]|critical|blocker|high|error)$/i, 'P1'],
-  [/^(p?2|major|medium|warning)$/i, 'P2'],
-  [/^(p?[3-9]|minor|low|nit|info)$/i, 'P3'],
+  [/^(p?[01]|critical|blocker|high|error)\b/i, 'P1'],
+  [/^(p?2|major|medium|warning)\b/i, 'P2'],
+  [/^(p?[3-9]|minor|low|nit|info)\b/i, 'P3'],
 ];
 
 export function readVerdict(answer: string): Reading<Verdict> {
@@ -56,9 +57,10 @@ function fromObject(written: Record<string, unknown>): Verdict[] {
 
 function toClaim(item: unknown, fallback: Claim['severity']): Claim[] {
   const fields = item && typeof item === 'object' ? lowerKeys(item) : { claim: item };
-  const claim = text(fields.claim ?? fields.message ?? fields.description ?? fields.issue ?? fields.problem);
+  const claim = CLAIM_KEYS.map((key) => text(fields[key])).find(Boolean);
   if (!claim || /^(…|\.\.\.|what goes wrong, and when)$/.test(claim)) return [];
-  const severity = SEVERITIES.find(([pattern]) => pattern.test(String(fields.severity)))?.[1] ?? fallback;
+  const severity =
+    SEVERITIES.find(([pattern]) => pattern.test(String(fields.severity ?? fields.priority)))?.[1] ?? fallback;
   const line = Number.parseInt(String(fields.line), 10);
   return [
     {

@@ -221,6 +221,15 @@ test.each([{ quote: ';' }, { path: 'other.js' }])('a finding with %j cannot bloc
   expect(await reviewOf({ reviewer: found({ ...fault, ...loose }) })).toMatchObject({ verdict: 'PASS' });
 });
 
+test.each([
+  { severity: 'P1 (blocker)' },
+  { severity: undefined, priority: 1 },
+  { claim: undefined, explanation: 'It throws.' },
+])('a finding with %j keeps its rank and its words', async (loose) => {
+  const { check } = await reviewOf({ reviewer: found({ ...fault, ...loose }) });
+  expect(check.findings).toMatchObject([fault]);
+});
+
 test('a remark on a line does not confirm a fault in it', async () => {
   const { check } = await reviewOf({
     'a/reviewer': found(fault),

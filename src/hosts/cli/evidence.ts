@@ -24,6 +24,7 @@ export function showGateNotices({ gates, run }: RunReport): string[] {
 
 /** The commands that an open request offers beyond approve and deny. */
 export function furtherChoices({ run, pending }: RunReport): string[] {
+  if (pending?.kind === 'question' || pending?.kind === 'consent') return [`  gang8 answer ${run} TEXT`];
   if (pending?.card?.always) return [`  gang8 approve ${run} --always   (always in this project)`];
   return pending?.tests ? [inert(`  gang8 test ${run}   (runs ${pending.tests} first)`)] : [];
 }
