@@ -6,7 +6,7 @@ import { showAttachments } from './attached.ts';
 import { projectMap } from './project-map.ts';
 
 export interface Briefing {
-  /** The project's AGENTS.md, ready for a prompt; empty if there is none. */
+  /** The project's AGENTS.md and whatever was attached to the request, ready for a prompt. */
   rules: string;
   map: string;
   skills: string[];

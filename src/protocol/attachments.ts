@@ -1,6 +1,6 @@
 // What a person hands over with a request.
 import * as z from 'zod';
-import { Hash } from './changeset.ts';
+import { Hash } from './hash-schema.ts';
 
 export const AttachmentSource = z.discriminatedUnion('kind', [
   z.object({

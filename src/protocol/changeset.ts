@@ -4,8 +4,6 @@ import * as z from 'zod';
 import { fingerprint } from './hash.ts';
 import { Hash } from './hash-schema.ts';
 
-export { Hash };
-
 export const Entry = z.object({
   path: z.string(),
   /** The bytes that the change was made against; null for a new file. */

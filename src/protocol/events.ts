@@ -1,10 +1,11 @@
 // The events of a run: the only durable truth. Run state is a fold of them.
 import * as z from 'zod';
-import { Changeset, Hash, Receipt } from './changeset.ts';
+import { Changeset, Receipt } from './changeset.ts';
 import { Check, Finding, GateResult } from './check.ts';
 import { CommandSkill, Sandbox } from './command.ts';
 import { Roles } from './config.ts';
 import { Conclusion, Contest, Round } from './deliberation.ts';
+import { Hash } from './hash-schema.ts';
 import { PackageState, Plan } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Decision, Guidance, Limits, Pending, RunRequest } from './request.ts';

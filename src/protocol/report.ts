@@ -1,10 +1,11 @@
 // A run as programs see it. These fields and exit codes are public: add to them, never rename.
 
 import * as z from 'zod';
-import { FileChange, fileChanges, Hash } from './changeset.ts';
+import { FileChange, fileChanges } from './changeset.ts';
 import { Check, GateResult } from './check.ts';
 import { Conclusion, Contest, Round, Take } from './deliberation.ts';
 import { Status } from './events.ts';
+import { Hash } from './hash-schema.ts';
 import { Package, PackageState } from './plan.ts';
 import { Problem } from './problem.ts';
 import { Pending } from './request.ts';

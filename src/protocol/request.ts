@@ -2,8 +2,8 @@
 
 import * as z from 'zod';
 import { Attachment } from './attachments.ts';
-import { Hash } from './changeset.ts';
 import { Card } from './command.ts';
+import { Hash } from './hash-schema.ts';
 import { Problem } from './problem.ts';
 import { ModeOptions } from './routes.ts';
 import { Team } from './team.ts';

@@ -21,8 +21,6 @@ const Command = z.union([
 const HttpUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' });
 const Model = z.string().regex(/^[^-\s]/, "expected a model's name");
 
-export { Price };
-
 const common = {
   enabled: z.boolean().optional(),
   model: Model.optional(),

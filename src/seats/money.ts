@@ -1,7 +1,7 @@
 // What a call may cost, and what it did cost where the provider does not say.
 import type { Quote, SeatRequest } from '../engine/ports/seats.ts';
-import type { Price, SeatConfig } from '../protocol/seat-config.ts';
-import type { CallUsage } from '../protocol/seats.ts';
+import type { SeatConfig } from '../protocol/seat-config.ts';
+import type { CallUsage, Price } from '../protocol/seats.ts';
 import type { ModelFacts } from './transport.ts';
 
 const CHARS_PER_TOKEN = 4;

@@ -1,8 +1,9 @@
 // Checks that what a run's events name is stored, and that all that is stored is whole.
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { type Changeset, Hash } from '../protocol/changeset.ts';
+import type { Changeset } from '../protocol/changeset.ts';
 import type { RunEvent } from '../protocol/events.ts';
+import { Hash } from '../protocol/hash-schema.ts';
 import { openBlobs } from './blobs.ts';
 
 /** How many blobs there are. It throws at the first that is missing or damaged. */

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
+// The gang8 command.
+
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { addEvidenceCommands } from './commands/evidence.ts';
 import { addMemoryCommands } from './commands/memory.ts';
-// The gang8 command.
 import { addReviewCommand } from './commands/review.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addSeatCommands } from './commands/seats.ts';

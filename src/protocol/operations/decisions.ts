@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Hash } from '../changeset.ts';
+import { Hash } from '../hash-schema.ts';
 import { RunReport } from '../report.ts';
 import { Amendment } from '../request.ts';
 import { type Operations, run } from './operation.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Hash } from '../changeset.ts';
 import { RunEvent } from '../events.ts';
+import { Hash } from '../hash-schema.ts';
 import { RunReport, RunSummary } from '../report.ts';
 import { TAGS } from '../tags.ts';
 import { type Operations, run } from './operation.ts';

@@ -1,7 +1,7 @@
 // OpenRouter's list of models, with their prices, windows and sight. A copy on disk serves every process.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { Price } from '../../protocol/seat-config.ts';
+import { Price } from '../../protocol/seats.ts';
 import { Shelf } from '../shelf.ts';
 import type { Access } from '../transport.ts';
 import { look } from './endpoint.ts';
