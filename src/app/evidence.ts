@@ -11,6 +11,7 @@ import { findOnPath } from '../seats/programs/find.ts';
 import { createSkills } from '../skills/catalogue.ts';
 import { createCommands } from '../skills/commands/commands.ts';
 import { createTools } from '../skills/mcp/tools.ts';
+import type { RunFolder } from '../store/layout.ts';
 import { editConfig } from './config-file.ts';
 import type { Host } from './host.ts';
 import type { Setup } from './setup.ts';
@@ -20,9 +21,7 @@ interface Parts {
   files: Files;
   log: Log;
   setup(): Promise<Setup>;
-  run: string;
-  /** The project's folder in the store. */
-  stored: string;
+  folder: RunFolder;
 }
 
 export function evidenceOf({
@@ -30,8 +29,7 @@ export function evidenceOf({
   files,
   log,
   setup,
-  run,
-  stored,
+  folder,
 }: Parts): Pick<World, 'skills' | 'gates' | 'commands' | 'tools'> {
   const machine: Machine = { env: host.env, find: (program) => findOnPath(program, host.env) };
   const temporary = host.env.TMPDIR || host.env.TEMP || tmpdir();
@@ -49,7 +47,7 @@ export function evidenceOf({
       host.gates,
     ),
     commands: createCommands(files, machine, {
-      places: { packages: join(stored, 'packages', run), copies: join(temporary, `gang8-copy-${run}-`) },
+      places: { packages: folder.packages, copies: join(temporary, `gang8-copy-${folder.id}-`) },
       config: async () => (await setup()).config.commands,
       approved: () => approvedTests(log.events),
       allowAlways: async (command) => allowAlways(await setup(), files.project.root, command),

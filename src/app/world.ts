@@ -32,7 +32,7 @@ export function surroundingsOf(context: Context, log: Log, known?: Setup): Surro
       concealKeys: (text) => keys.conceal(text),
       bench: governor.bench(async () => (await setup()).lineup),
       stage: openStage(join(host.stages ?? store.stages, start.run), blobs),
-      ...evidenceOf({ host, files, log, setup, run: start.run, stored: store.folder }),
+      ...evidenceOf({ host, files, log, setup, folder: store.run(start.run) }),
     },
     deliver: deliveryOf(context, start, log),
     onDelta: (delta) => feed.typed(start.run, delta),

@@ -10,6 +10,8 @@ export interface RunFolder {
   blobs: string;
   owners: string;
   inbox: string;
+  /** Dependencies that its seats installed. */
+  packages: string;
 }
 
 const RUN_ID = /^[0-9a-f]{10}$/;
@@ -76,6 +78,7 @@ export class ProjectStore {
       blobs: inside('blobs'),
       owners: inside('owners'),
       inbox: inside('inbox'),
+      packages: inside('packages'),
     };
   }
 

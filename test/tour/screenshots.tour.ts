@@ -36,10 +36,9 @@ test('screenshots', async () => {
   const { cast, seats, close } = await startSeats({}, ['claude', 'codex', 'gemini']);
   onTestFinished(close);
   const user = machine({ 'src/server.js': SERVER }).configure('');
-  const editor = await Editor.open(user, {
-    settings: { 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
-  });
+  const editor = await Editor.open(user);
   onTestFinished(editor.close);
+  onTestFinished(async () => void (await editor.screenshot('tour end')));
   const shoot = async (name: string) => {
     await editor.page.mouse.move(0, 0);
     for (const theme of Object.keys(THEMES)) {
@@ -51,7 +50,7 @@ test('screenshots', async () => {
 
   await editor.view('Runs').getByText('short tour').click();
   await editor.row('Roster', 'claude').waitFor();
-  await sleep(4000);
+  await editor.page.getByRole('heading', { name: 'Meet your seats' }).waitFor();
   await shoot('empty');
   await editor.tidy();
 

@@ -21,6 +21,7 @@ import { settleDeliveries } from './settle.ts';
 import { registerSnapshots } from './snapshots.ts';
 import { registerStartCommands } from './start-commands.ts';
 import { showStatus } from './status-bar.ts';
+import { registerTour } from './tour.ts';
 
 let projects: Projects | undefined;
 
@@ -51,6 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerGangCommands(editor),
     registerSeatCommands(projects),
     registerReviewCommands(editor, context.storageUri ?? context.globalStorageUri),
+    registerTour(context.extension),
     registerChatModel(),
     registerChat(editor, vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png')),
   );

@@ -65,7 +65,7 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
     return {
       id,
       label: id,
-      description: [doing || state, ...parts, model ?? kind, billing && BILLING[billing]]
+      description: [doing || state, ...parts, model ?? (kind !== id && kind), billing && BILLING[billing]]
         .filter(Boolean)
         .join(' · '),
       tooltip: [
