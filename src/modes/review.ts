@@ -40,7 +40,7 @@ export async function review(run: Run): Promise<Outcome> {
   const found = await inspectTogether(run, {
     seats,
     essential: files.length > 0,
-    read: (scope, seat) => verdictInParts(scope, readingBy(seat)),
+    read: (scope, seat, _place, keep) => verdictInParts(scope, { ...readingBy(seat), keep }),
     ground: (scope, claim, seat) => groundInPatch(scope, files, claim, seat),
   });
   const check = { ...found, caveats: caveatsOf(files, files.filter(isBulk), changes?.withheld ?? []) };

@@ -8,7 +8,8 @@ import { panel } from './panel.ts';
 
 export interface Inspection {
   seats: string[];
-  read(run: Run, seat: string, place: number): Promise<Attempt<Verdict>>;
+  /** What it hands to `keep` counts even if the seat never finishes. */
+  read(run: Run, seat: string, place: number, keep: (findings: Claim[]) => void): Promise<Attempt<Verdict>>;
   ground(run: Run, claim: Claim, seat: string): Promise<Finding>;
   essential?: boolean;
 }
@@ -17,9 +18,20 @@ export async function inspectTogether(
   run: Run,
   { seats, read, ground, essential }: Inspection,
 ): Promise<Check> {
-  const answers = await panel(run, { role: 'reviewer', seats, essential, attempt: read });
+  const kept = seats.map((seat) => ({ seat, findings: [] as Claim[] }));
+  const answers = await panel(run, {
+    role: 'reviewer',
+    seats,
+    essential,
+    attempt: (scope, seat, place) =>
+      read(scope, seat, place, (claims) => kept[place]?.findings.push(...claims)),
+  });
+  const said = [
+    ...answers.map(({ seat, value }) => ({ seat, findings: value.findings })),
+    ...kept.filter(({ seat }) => !answers.some((answer) => answer.seat === seat)),
+  ];
   const found = await Promise.all(
-    answers.flatMap(({ seat, value }) => value.findings.map((claim) => ground(run, claim, seat))),
+    said.flatMap(({ seat, findings }) => findings.map((claim) => ground(run, claim, seat))),
   );
   const findings = mergeFindings(found);
   const blockers = blocking(findings);

@@ -3,7 +3,7 @@
 import type { Run } from '../engine/run.ts';
 import type { Changeset } from '../protocol/changeset.ts';
 import { sendBack } from '../replies/reading.ts';
-import { readVerdict, type Verdict } from '../replies/verdict.ts';
+import { type Claim, readVerdict, type Verdict } from '../replies/verdict.ts';
 import { type Attempt, ask, type Question } from './ask.ts';
 import { Desk } from './desk.ts';
 import { inParts, type Section } from './exhibit.ts';
@@ -13,6 +13,8 @@ export interface Reading extends Pick<Question<Verdict>, 'seat' | 'role' | 'pack
   staged: Changeset;
   /** A FAIL that points at nothing is sent back once, for where nobody else will read its prose. */
   wantsQuotes?: boolean;
+  /** Told what each part found, which is worth having even if the seat is lost in a later one. */
+  keep?(findings: Claim[]): void;
   promptFor(part: string, place?: [index: number, total: number]): string;
 }
 
@@ -31,7 +33,7 @@ export function partsOf(run: Run, { seat, system, sections, promptFor }: Reading
 }
 
 export async function verdictInParts(run: Run, reading: Reading): Promise<Attempt<Verdict>> {
-  const { sections, staged, promptFor, images, wantsQuotes, ...call } = reading;
+  const { sections, staged, promptFor, images, wantsQuotes, keep, ...call } = reading;
   const parts = partsOf(run, reading);
 
   const verdicts: Verdict[] = [];
@@ -51,6 +53,7 @@ export async function verdictInParts(run: Run, reading: Reading): Promise<Attemp
     });
     if (!attempt.ok) return attempt;
     verdicts.push(attempt.value);
+    keep?.(attempt.value.findings);
   }
   const verdict = verdicts.every((part) => part.verdict === 'PASS') ? 'PASS' : 'FAIL';
   return { ok: true, value: { verdict, findings: verdicts.flatMap((part) => part.findings) } };
