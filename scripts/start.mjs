@@ -1,5 +1,6 @@
 // npm start: shows the product with whatever this machine has. With arguments, it is the CLI.
-import { delimiter, dirname, join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { CLI, ensureBuilt, ensureSample } from './lib/project.mjs';
 import { fail, nodeBeside, onPath, ROOT, run, setUp, TOOLS } from './lib/shell.mjs';
 
@@ -12,8 +13,12 @@ function inDesktop(code, sample) {
   return run(code, ['--new-window', `--extensionDevelopmentPath=${ROOT}`, sample]);
 }
 
-/** @type {(server: string, sample: string) => number} */
-function inServer(server, sample) {
+/** @type {(found: string, sample: string) => number} */
+function inServer(found, sample) {
+  // conda-forge's launcher looks for its files beside the name it was called by. A version manager's shim is a
+  // link too, but to a program of another name, and must be called as it is.
+  const real = realpathSync(found);
+  const server = basename(real) === basename(found) ? real : found;
   const node = nodeBeside(server);
   if (node) process.env.PATH = `${dirname(node)}${delimiter}${process.env.PATH}`;
   // A profile of its own leaves the person's editor as it was. The server's own config keeps its password and port.

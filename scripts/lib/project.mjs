@@ -23,7 +23,7 @@ export function ensureInstalled() {
 export function ensureBuilt() {
   ensureInstalled();
   const built = existsSync(CLI) ? statSync(CLI).mtimeMs : 0;
-  const sources = ['src', 'webview'].flatMap((folder) =>
+  const sources = ['src', 'webview', 'media'].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
   );
   const fresh = [...sources, 'package.json', 'scripts/build.mjs'].every(

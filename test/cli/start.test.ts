@@ -1,13 +1,21 @@
-import { cpSync, existsSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
 import { machine } from '../support/machine.ts';
 import { ROOT } from '../support/tools.ts';
 
-test('with no editor, npm start builds and shows a mock goal through to its diff; with arguments it is the CLI', async () => {
+test('with no editor, npm start builds and shows a mock goal through to its diff; with arguments it is the CLI; a linked code-server is called where it lies', async () => {
   const user = machine();
-  for (const name of ['src', 'webview', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.json']) {
+  for (const name of [
+    'src',
+    'webview',
+    'media',
+    'scripts',
+    'package.json',
+    'package-lock.json',
+    'tsconfig.json',
+  ]) {
     cpSync(join(ROOT, name), join(user.project, name), { recursive: true });
   }
   symlinkSync(join(ROOT, 'node_modules'), join(user.project, 'node_modules'), 'junction');
@@ -26,4 +34,13 @@ test('with no editor, npm start builds and shows a mock goal through to its diff
   expect(JSON.parse((await start('ask', '--backend', 'mock', '--json', 'why?')).stdout)).toMatchObject({
     status: 'answered',
   });
+
+  if (process.platform === 'win32') return;
+  const [launcher, links] = [join(user.project, 'code-server'), join(user.project, 'links')];
+  writeFileSync(launcher, '#!/bin/sh\necho "$0"\n', { mode: 0o755 });
+  writeFileSync(join(user.project, 'scripts', 'package.mjs'), '');
+  mkdirSync(links);
+  symlinkSync(launcher, join(links, 'code-server'));
+  user.env.PATH = `${links}${delimiter}${user.env.PATH}`;
+  expect((await start()).stdout).toBe(realpathSync(launcher));
 });
