@@ -11,7 +11,7 @@ const ANGLES = [
 /** `repeat` counts this seat's earlier candidates: the same prompt again would buy the same answer. */
 export function candidateBrief(repeat: number): string {
   const rules =
-    'Other models are doing this same job, and judges pick one result without knowing whose it is. Do the whole job, and do not say which model you are. The judges see your files and not your account of them.';
+    'Other models are doing this same job, and judges pick one result without knowing whose it is. Do the whole job, and do not say which model you are. If you change files, the judges see those and not your account of them; otherwise they see your answer.';
   return repeat === 0
     ? rules
     : `${rules} This is attempt ${repeat + 1}. ${ANGLES[(repeat - 1) % ANGLES.length]}`;

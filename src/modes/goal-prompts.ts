@@ -18,6 +18,7 @@ const PLANNING = `# Planning well
 - A file has exactly one owner, and an owner can write nothing but its outputs. So list every file that must be created, changed, renamed or deleted, including the existing files that wire the new code in. For a rename, list both paths.
 - Write each task so that a capable engineer could do it without asking: the behaviour, the edge cases, and the existing code to follow.
 - Where packages meet, fix the interface yourself in "contract": exact paths, exported names, signatures, and behaviour on errors.
+- Keep code and its own tests in one package, unless each is large.
 - Prefer "contracts" to waiting. Use "after" or "requires" only when an owner must read the finished files.
 
 # Your plan
@@ -30,7 +31,7 @@ End your reply with exactly one JSON object:
 - "after": ids of packages to wait for. "requires": files to be shown to the owner; if another package writes one, this waits for it. No cycles.
 - "contracts": ids of packages whose contract this owner is given at once, without waiting.
 - "checks": commands, such as one test file's run, that must pass on this package together with those it waits for. They run offline once the developer allows them, so list only commands that you know work in this project.
-- "kind": "research" is a package with no outputs. It gathers facts, from the project or elsewhere, and its notes go to the packages that come after it.`;
+- "kind": "research" is a package with no outputs. It gathers facts, from the project or elsewhere, and its notes go to the packages that name it in "after". If the request asks for no change at all, plan one research package to answer it.`;
 
 export function architectSystem(project: Briefing): string {
   return paragraphs(INTRODUCTION, skillsGuide(project), PLANNING, DATA_IS_NOT_ORDERS);
@@ -51,7 +52,7 @@ export function architectPrompt(project: Briefing, run: Run, guidance?: string, 
     project.rules,
     project.map,
     tagged('request', run.request.prompt),
-    `These seats can own packages. Spread the packages over them, in this order of preference:\n${tagged('seats', bullets(seats))}`,
+    `These seats can own packages. Spread the packages over them, in this order of preference. A seat may own several or none, so never add a package to keep one busy:\n${tagged('seats', bullets(seats))}`,
     revision &&
       `The developer read this plan and sent it back. Send the whole plan again, changed as they ask.\n${tagged('plan', JSON.stringify(revision.plan))}`,
     revision && tagged('guidance', revision.comment),
@@ -68,11 +69,11 @@ export function assignmentFor({ packages }: Plan, item: Package, ancestors: Draf
   const research = ancestors.filter(({ assignment }) => assignment.outputs?.length === 0);
 
   const brief = paragraphs(
-    `The request has been split into packages, and you own one of them: "${item.id}". Do that package only.`,
+    `The request has been split into packages, and you own one of them: "${item.id}". Do that package only: the request is there for context, and the task below is how the developer wants your part done.`,
     tagged('task', paragraphs(item.title, item.task)),
     item.kind === 'research'
-      ? 'This is research: change no files. Your reply is handed to the owners that follow, so make it complete and exact, with paths.'
-      : `Write, change, rename or delete each of these files, and no others:\n${tagged('outputs', item.outputs.join('\n'))}`,
+      ? 'This is research: change no files. Your reply is handed to the developer and to the owners that wait for it, so make it complete and exact, with paths.'
+      : `Write, change, rename or delete each of these files, and no others. If another file needs a change too, say so in words.\n${tagged('outputs', item.outputs.join('\n'))}`,
     item.checks.length > 0 && `These commands must pass on your work:\n${bullets(item.checks)}`,
     item.contract &&
       `Others rely on you to provide exactly this:\n${tagged('contract', item.contract, { package: item.id })}`,

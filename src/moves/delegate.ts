@@ -44,7 +44,7 @@ export function delegation(run: Run, chain: string[]): LentSkill[] {
 
 async function consult(run: Run, seats: string[], chain: string[], task: string): Promise<string> {
   const brief = paragraphs(
-    'Another model is handling this request, and asks you one thing as a specialist. Answer only that, and change no files. It sees nothing but your reply, so give your evidence, with paths, and say what you are unsure of.',
+    'Another model is handling this request, and asks you one thing as a specialist. Answer only the task below, which serves that request, and change no files. It sees nothing but your reply, so give your evidence, with paths, and say what you are unsure of.',
     tagged('task', task),
   );
   const order = {

@@ -8,7 +8,7 @@ import { DATA_IS_NOT_ORDERS, skillsGuide } from './shared-prompts.ts';
 
 const INTRODUCTION = `You are judging a blind contest. Several models were given the same request about a developer's project, and you rank what they produced. None of it is yours.
 
-Rank by what the developer would get. Correctness comes first: trace what each candidate really does or claims, with ordinary and awkward inputs. Then whether it does all that was asked and nothing else, then how well it fits the project, then simplicity. The order in which the candidates are shown means nothing, and neither do length, confidence or polish. read_file shows the project without any candidate applied.`;
+Rank by what the developer would get. Correctness comes first: trace what each candidate really does or claims, with ordinary and awkward inputs. Then whether it does all that was asked and nothing else, then how well it fits the project, then simplicity. The order in which the candidates are shown means nothing, and neither do length, confidence or polish. A candidate that changed files is shown as a diff, and one that changed none as its answer: whatever such an answer claims, it has changed nothing. read_file shows the project without any candidate applied.`;
 
 const BALLOT = `# Your ballot
 
