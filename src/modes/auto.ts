@@ -1,6 +1,6 @@
 // A router reads what is wanted and picks the smallest mode that fits. In any doubt, that is focused.
 import type { Run } from '../engine/run.ts';
-import { ask } from '../moves/ask.ts';
+import { ask, type Miss } from '../moves/ask.ts';
 import { briefing } from '../moves/briefing.ts';
 import { Desk } from '../moves/desk.ts';
 import type { Outcome } from '../moves/finish.ts';
@@ -28,31 +28,48 @@ export async function auto(
   const mayCostMore = run.request.options.advanced && run.roster.length > 1 && !run.lowQuota;
   const open = ROUTABLE.filter((mode) => mayCostMore || !(ROUTES[mode] as Route).advanced);
   const project = await briefing(run);
-  const routed = await firstOf(run.scope('router'), {
-    role: 'router',
-    seats: seatsFor(run, 'router'),
-    attempt: (scope, seat) =>
-      ask(scope, {
-        seat,
-        role: 'router',
-        system: routerSystem(open),
-        prompt: routerPrompt(project, run.request.prompt),
-        desk: new Desk(NO_CHANGES),
-        corrections: 0,
-        read: (reply) => accept(readChoice(reply.answer, open)),
-      }),
-  });
-  if (routed.ok) noteDropouts(run, 'router', routed.misses);
+  const routed = await firstOf(
+    run.scope('router'),
+    {
+      role: 'router',
+      seats: seatsFor(run, 'router'),
+      attempt: (scope, seat) =>
+        ask(scope, {
+          seat,
+          role: 'router',
+          system: routerSystem(open),
+          prompt: routerPrompt(project, run.request.prompt),
+          desk: new Desk(NO_CHANGES),
+          corrections: 0,
+          read: (reply) => accept(readChoice(reply.answer, open)),
+        }),
+    },
+    isUnreadable,
+  );
+  noteDropouts(
+    run,
+    'router',
+    routed.misses.filter((miss) => !isUnreadable(miss)),
+  );
   return follow(run.scope('routed'), routed.ok ? routed.value : IN_DOUBT);
+}
+
+/** A router that answered, however badly, has had its turn: a route is not worth a second call. */
+function isUnreadable({ kind, empty }: Miss): boolean {
+  return kind === 'stalled' || empty === true;
 }
 
 function readChoice(answer: string, open: ModeName[]): Choice {
   const written = findObjects(answer).objects.findLast((object) => 'mode' in object);
-  const mode = open.find((name) => name === String(written?.mode).trim().toLowerCase());
+  const mode = open.find((name) => name === asName(written?.mode));
   if (!mode) return IN_DOUBT;
   return {
     mode,
     reason: typeof written?.reason === 'string' ? written.reason : undefined,
-    brief: BRIEFS.get(String(written?.wants)),
+    brief: BRIEFS.get(asName(written?.wants)),
   };
+}
+
+function asName(written: unknown): string {
+  return String(written).trim().toLowerCase().replace(/[ _]/g, '-');
 }

@@ -1,6 +1,6 @@
 // An architect splits the request into packages, and their owners build them in parallel.
 import type { Run } from '../engine/run.ts';
-import { ask } from '../moves/ask.ts';
+import { ANNOUNCED, ask } from '../moves/ask.ts';
 import { briefing } from '../moves/briefing.ts';
 import { Desk } from '../moves/desk.ts';
 import type { Outcome } from '../moves/finish.ts';
@@ -13,6 +13,7 @@ import { bullets } from '../protocol/markup.ts';
 import type { Plan } from '../protocol/plan.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { count } from '../protocol/words.ts';
+import { isAnnouncement } from '../replies/announcement.ts';
 import { readPlan } from '../replies/plan.ts';
 import { accept, type Reading, sendBack } from '../replies/reading.ts';
 import { architectPrompt, architectSystem, assignmentFor, type Revision, showPlan } from './goal-prompts.ts';
@@ -39,7 +40,10 @@ async function makePlan(run: Run, revision?: Revision): Promise<Plan> {
         prompt: architectPrompt(project, run, guidance, revision),
         desk: new Desk(NO_CHANGES),
         corrections: PLAN_CORRECTIONS,
-        read: (reply) => soundPlan(run, reply.answer),
+        read: ({ answer }) => {
+          const plan = soundPlan(run, answer);
+          return !plan.ok && isAnnouncement(answer) ? ANNOUNCED : plan;
+        },
       }),
   });
   run.note('made', { type: 'plan.made', seat, plan });

@@ -18,7 +18,7 @@ export interface Question<T> extends Omit<Call, 'messages' | 'model'> {
   /** How often an unusable reply is sent back. */
   corrections: number;
   /** Reads a final reply. It may give up on the seat by returning a miss. */
-  read(reply: Reply, run: Run): Promise<Reading<T> | Missed> | Reading<T>;
+  read(reply: Reply, run: Run): Promise<Reading<T> | Missed> | Reading<T> | Missed;
   /** Takes in a reply that also asks for skills, and returns what to tell the seat about it. */
   keep?(reply: Reply, run: Run): Promise<string | undefined>;
 }
@@ -27,6 +27,8 @@ export interface Miss {
   /** `unusable`: the seat did the work and got it wrong. Otherwise it never did the work. */
   kind: 'unavailable' | 'timeout' | 'stalled' | 'unusable';
   reason: string;
+  /** The seat was reached, and said nothing. */
+  empty?: boolean;
 }
 export type Missed = { ok: false; miss: Miss };
 export type Attempt<T> = { ok: true; value: T } | Missed;
@@ -39,6 +41,8 @@ const CUT_OFF =
 export function missed(kind: Miss['kind'], reason: string): Missed {
   return { ok: false, miss: { kind, reason } };
 }
+
+export const ANNOUNCED = missed('stalled', 'It announced the work in place of doing it.');
 
 export async function ask<T>(run: Run, question: Question<T>): Promise<Attempt<T>> {
   const { seat, role, system } = question;
@@ -55,6 +59,7 @@ export async function ask<T>(run: Run, question: Question<T>): Promise<Attempt<T
     const result = await callSeat(scope, { seat, role, package: question.package, system, messages });
     if (!result.ok) {
       const { kind, message } = result.failure;
+      if (kind === 'empty') return { ok: false, miss: { kind: 'unavailable', reason: message, empty: true } };
       if (kind !== 'cut_off' || wasCutOff) return missed(kind === 'timeout' ? kind : 'unavailable', message);
       wasCutOff = true;
       messages = [...messages, { role: 'assistant', text: '(cut off)' }, { role: 'user', text: CUT_OFF }];
@@ -79,7 +84,8 @@ export async function ask<T>(run: Run, question: Question<T>): Promise<Attempt<T
     } else {
       const reading = await question.read(reply, scope);
       if (!('complaint' in reading)) return reading;
-      if (++corrections > question.corrections) return missed('unusable', firstParagraph(reading.complaint));
+      if (++corrections > question.corrections)
+        return missed('unusable', `Its last reply could not be used: ${firstParagraph(reading.complaint)}`);
       scope.note('returned', { type: 'reply.returned', seat, reason: firstParagraph(reading.complaint) });
       response = { text: reading.complaint };
     }

@@ -2,7 +2,7 @@
 // are held back, so that the author pays only to resend the bad ones, and nothing is staged until all are good.
 import type { Run } from '../engine/run.ts';
 import { paragraphs } from '../protocol/markup.ts';
-import { normalPath } from '../protocol/paths.ts';
+import { normalPath, pathKey } from '../protocol/paths.ts';
 import { unique } from '../protocol/words.ts';
 import { type FileAction, isFileAction } from '../replies/actions.ts';
 import type { Reply } from '../replies/reply.ts';
@@ -16,6 +16,8 @@ export class Clerk {
   /** Paths whose blocks failed and have not been sent again. */
   private owed: string[] = [];
   private correcting = false;
+  /** All that was wrong was writing outside the outputs, which is put right by leaving those blocks out. */
+  onlyStrayed = false;
 
   constructor(
     private readonly desk: Desk,
@@ -26,7 +28,7 @@ export class Clerk {
   /** Stages what the reply writes, or returns what the author must put right. */
   async take(run: Run, reply: Reply): Promise<string | undefined> {
     const sent = reply.actions.filter(isFileAction);
-    if (sent.length + reply.flaws.length === 0) {
+    if (sent.length + reply.flaws.length === 0 && !this.onlyStrayed) {
       return this.correcting ? 'Your blocks are still not staged. Send the corrected blocks.' : undefined;
     }
     const resent = new Set([
@@ -57,7 +59,9 @@ export class Clerk {
       ...rejections.map(({ message }) => message),
       ...forgotten.map((path) => `${path}: its block failed earlier and you have not sent it again.`),
     ];
+    const strays = rejections.filter(({ index }) => this.isStray(actions[index]));
     this.correcting = faults.length > 0;
+    this.onlyStrayed = this.correcting && strays.length === faults.length;
     if (!this.correcting) {
       this.desk.staged = staged;
       this.desk.seen.clear();
@@ -78,8 +82,20 @@ export class Clerk {
       faults.join('\n'),
       await this.desk.show(run, 'unseen', rejected('unseen')),
       kept.length > 0 && `Your blocks for ${kept.join(', ')} are fine and are kept; do not send them again.`,
-      'No failed file was changed at all. Send all the blocks for each of them again, corrected.',
+      strays.length > 0 &&
+        'Blocks outside your outputs are dropped. Do not send them again; if such a file needs a change, say so in words.',
+      this.onlyStrayed
+        ? 'Then give your final reply.'
+        : 'No failed file was changed at all. Send all the blocks for each of them again, corrected.',
     );
+  }
+
+  private isStray(action: FileAction | undefined): boolean {
+    const { outputs } = this;
+    if (!action || !outputs) return false;
+    // A path that differs only in case is a slip of the pen, and its block is still owed.
+    const own = outputs.map(pathKey);
+    return pathsOf(action).every((path) => !own.includes(pathKey(path)));
   }
 }
 

@@ -1,13 +1,14 @@
 // Gathers the replies of one author into a draft: its files, its builds, and which of them it offers.
 import type { Run } from '../engine/run.ts';
 import { type Entry, seal } from '../protocol/changeset.ts';
+import { paragraphs } from '../protocol/markup.ts';
 import { normalPath } from '../protocol/paths.ts';
 import { unique } from '../protocol/words.ts';
 import { isAnnouncement } from '../replies/announcement.ts';
 import { type Build, readBuilds } from '../replies/builds.ts';
 import { accept, type Reading, sendBack } from '../replies/reading.ts';
 import type { Reply } from '../replies/reply.ts';
-import { type Missed, missed } from './ask.ts';
+import { ANNOUNCED, type Missed, missed } from './ask.ts';
 import { Clerk } from './clerk.ts';
 import type { Desk } from './desk.ts';
 import { type Draft, producedBy } from './draft.ts';
@@ -42,14 +43,16 @@ export class Drafting {
 
   async conclude(run: Run, reply: Reply): Promise<Reading<Draft> | Missed> {
     const { assignment, mend } = this.order;
+    const withdraws = this.clerk.onlyStrayed;
     const complaint = await this.take(run, reply);
     const { touched } = this.clerk;
     const idle = touched.size === 0 && !this.declared;
     // A correction is often bare blocks, or an apology; the account of the work came with the first reply.
     if (this.answer === '' || (!complaint && idle)) this.answer = reply.answer;
+    // The first account told of files that were then dropped, so the correction stands beside it.
+    else if (withdraws && reply.answer !== this.answer) this.answer = paragraphs(this.answer, reply.answer);
     if (complaint) return sendBack(complaint);
-    if (idle && isAnnouncement(reply.answer))
-      return missed('stalled', 'It announced the work in place of doing it.');
+    if (idle && isAnnouncement(reply.answer)) return ANNOUNCED;
 
     // A file that the author has since typed or deleted is no longer one that it means to build.
     const builds =

@@ -7,11 +7,14 @@ import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Guidance } from '../protocol/request.ts';
 import { changesOf, type Draft, ownerOf, versionOf, type Work } from './draft.ts';
 import { firstOf, noteDropouts } from './handover.ts';
+import { unownedPaths, widened } from './unowned.ts';
 import { writeAs } from './write.ts';
 
 export interface Fault {
   path?: string;
   text: string;
+  /** A reviewer named this file as the one to change. */
+  named?: boolean;
 }
 
 export function gateFaults(results: readonly GateResult[]): Fault[] {
@@ -30,7 +33,7 @@ export function reviewFaults(findings: readonly Finding[]): Fault[] {
     const { severity, path, line, quote, claim, grounded } = finding;
     const quoted = quote ? `\nIt quotes${grounded ? '' : ' this, which is not in the file'}: ${quote}` : '';
     const found = `A reviewer found (${severity})${path ? ` in ${path}` : ''}${line ? `, line ${line}` : ''}: ${claim}${quoted}`;
-    return { path, text: paragraphs(found, trialNote(finding)) };
+    return { path, text: paragraphs(found, trialNote(finding)), named: true };
   });
 }
 
@@ -63,8 +66,12 @@ export async function repair(
 
 async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidance: Guidance): Promise<Draft> {
   const { assignment } = draft;
+  const unowned = unownedPaths(
+    work,
+    faults.flatMap(({ path, named }) => (named && path) || []),
+  );
   const order = {
-    assignment,
+    assignment: widened(assignment, unowned),
     inputs: combine(work.inputs, changesOf(work.drafts.filter((other) => other !== draft))),
     mend: {
       draft,
@@ -81,7 +88,9 @@ async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidanc
   });
   noteDropouts(run, assignment.role, outcome.misses);
   if (!outcome.ok || substanceOf(outcome.value) === substanceOf(draft)) return draft;
-  return { ...outcome.value, answer: outcome.value.answer || draft.answer };
+  const { answer, changeset } = outcome.value;
+  const taken = unowned.filter((path) => changeset.entries.some((entry) => entry.path === path));
+  return { ...outcome.value, assignment: widened(assignment, taken), answer: answer || draft.answer };
 }
 
 /** All that a repair can change. */

@@ -4,6 +4,7 @@ import { findObjects } from './json.ts';
 import { accept, type Reading, sendBack } from './reading.ts';
 
 const LISTS = ['outputs', 'after', 'requires', 'contracts', 'checks'];
+const PROSE = ['task', 'contract'];
 
 export function readPlan(answer: string): Reading<Plan> {
   const { objects, cutShort, limit } = findObjects(answer);
@@ -21,13 +22,23 @@ export function readPlan(answer: string): Reading<Plan> {
   );
 }
 
-/** Forgives null for "none", one value for a list, and numbers as ids. */
+/** Forgives null for "none", one value for a list, numbers as ids, and a list or an object for prose. */
 function tidy(item: unknown): unknown {
   if (!item || typeof item !== 'object') return item;
   const asText = (value: unknown): unknown => (typeof value === 'number' ? String(value) : value);
   const fields = Object.entries(item)
     .filter(([, value]) => value !== null)
-    .map(([key, value]) => [key, LISTS.includes(key) ? [value].flat().map(asText) : asText(value)]);
+    .map(([key, value]) => [
+      key,
+      LISTS.includes(key) ? [value].flat().map(asText) : PROSE.includes(key) ? asProse(value) : asText(value),
+    ]);
   const tidied = Object.fromEntries(fields);
   return tidied.kind === 'research' ? { outputs: [], ...tidied } : tidied;
+}
+
+function asProse(value: unknown): string {
+  return [value]
+    .flat()
+    .map((part) => (typeof part === 'string' ? part : JSON.stringify(part)))
+    .join('\n');
 }

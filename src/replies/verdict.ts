@@ -15,6 +15,8 @@ const FORM = 'Reply with one JSON object: {"verdict": "PASS"} or {"verdict": "FA
 const IN_PROSE =
   /^[ \t#*_-]{0,8}(?:(?:final|overall|my) )?verdict[\s:*_`=-]{1,12}(pass|fail)(?:ed)?[*_`.! \t]{0,8}$/gim;
 const CLAIM_KEYS = 'claim message description issue problem explanation body summary title'.split(' ');
+/** A path, perhaps in ticks, perhaps with its line: "src/a.ts:12", "src/a.ts:12-14". */
+const PLACE = /^`?(.+?)(?::(\d+)(?:[-:]\d+)?)?`?$/;
 const SEVERITIES: [RegExp, Claim['severity']][] = [
   [/^(p?[01]|critical|blocker|high|error)\b/i, 'P1'],
   [/^(p?2|major|medium|warning)\b/i, 'P2'],
@@ -61,11 +63,12 @@ function toClaim(item: unknown, fallback: Claim['severity']): Claim[] {
   if (!claim || /^(…|\.\.\.|what goes wrong, and when)$/.test(claim)) return [];
   const severity =
     SEVERITIES.find(([pattern]) => pattern.test(String(fields.severity ?? fields.priority)))?.[1] ?? fallback;
-  const line = Number.parseInt(String(fields.line), 10);
+  const [, path, lineInPath] = PLACE.exec(text(fields.path ?? fields.file) ?? '') ?? [];
+  const line = Number.parseInt(String(fields.line ?? lineInPath), 10);
   return [
     {
       severity,
-      path: text(fields.path ?? fields.file),
+      path,
       line: line > 0 ? line : undefined,
       quote: text(fields.quote),
       claim,

@@ -28,6 +28,78 @@ scenarios({
     told: { reviewer: ['+x', '+y', 'seams'] },
     delivered: both,
   },
+  'an owner that strays outside its outputs puts it right by saying so': {
+    mode,
+    script: {
+      architect: two,
+      'author:x': [
+        artifact('x.txt', 'x\n') + artifact('y.txt', 'mine\n'),
+        'Then y.txt still needs its import.',
+      ],
+      author: ownFile,
+    },
+    report: { exit: 0, answer: expect.stringContaining('still needs its import') },
+    calls: 7,
+    delivered: both,
+  },
+  'research that writes a file can still give its notes': {
+    mode,
+    script: {
+      architect: plan({ look: { owner: 'b', kind: 'research', outputs: [] } }),
+      author: [artifact('notes.md', 'Port 4471.\n'), 'The port is 4471.'],
+    },
+    report: { status: 'answered', exit: 0, files: [], answer: expect.stringContaining('is 4471') },
+  },
+  'a release finding in a file that the plan forgot can be mended': {
+    mode,
+    files: { 'index.txt': 'old\n' },
+    script: {
+      architect: two,
+      'author:y': [ownFile, edit('index.txt', 'old', 'wired')],
+      author: ownFile,
+      'reviewer:x': PASS,
+      'reviewer:y': PASS,
+      reviewer: [fail({ path: 'index.txt' }), PASS],
+    },
+    report: { exit: 0, check: { outcome: 'passed' } },
+    calls: 8,
+    delivered: { ...both, 'index.txt': 'wired\n' },
+  },
+  'a release finding whose path carries its line still reaches the owner': {
+    mode,
+    script: {
+      architect: two,
+      'author:x': [ownFile, artifact('x.txt', 'mended\n')],
+      author: ownFile,
+      'reviewer:x': PASS,
+      'reviewer:y': PASS,
+      reviewer: [fail({ path: '`x.txt:1`' }), PASS],
+    },
+    report: { exit: 0 },
+    delivered: { ...both, 'x.txt': 'mended\n' },
+  },
+  'an architect that only announces a plan is replaced': {
+    mode,
+    script: {
+      'a/architect': "I'll look at the project first. This will only take a moment.",
+      architect: plan({ x: { owner: 'b' } }),
+      author: ownFile,
+    },
+    report: { exit: 5, degraded: [{ seat: 'a', role: 'architect' }] },
+    calls: 5,
+  },
+  'a task or a contract that is not one string is taken as it is': {
+    mode,
+    script: {
+      architect: plan({
+        x: { owner: 'b', task: ['First this.', 'Then that.'], contract: { exports: 'zed' } },
+      }),
+      author: ownFile,
+    },
+    report: { exit: 0 },
+    calls: 4,
+    told: { author: ['First this.\nThen that.', '{"exports":"zed"}'] },
+  },
   'a dependent is shown its inputs, and a contract is handed over': {
     mode,
     script: {

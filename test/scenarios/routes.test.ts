@@ -28,6 +28,17 @@ scenarios({
     report: { exit: 0, route: { mode: 'focused' } },
     calls: 3,
   },
+  'an empty route is not asked of another seat': {
+    mode,
+    script: { router: '<think>Hm.</think>', lead: 'So.' },
+    report: { exit: 0, route: { mode: 'focused' } },
+    calls: 3,
+  },
+  'routers that fail are named, and the run goes on focused': {
+    mode,
+    script: { router: { fail: 'timeout' }, lead: 'So.' },
+    report: { exit: 5, status: 'answered', degraded: [{ seat: 'a' }, { seat: 'b' }] },
+  },
   'the router cannot pick a council without the opt-in': {
     mode,
     script: { router: route('council'), lead: 'So.' },
