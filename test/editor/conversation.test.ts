@@ -7,7 +7,13 @@ import { listen } from '../support/loopback.ts';
 import { artifact, edit, fail, held, ownFile, PASS, plan, skill } from '../support/script.ts';
 
 describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
-  const shared = sharedEditor({ 'notes.txt': 'alpha\nbeta\ngamma\n' });
+  const shared = sharedEditor(
+    { 'notes.txt': 'alpha\nbeta\ngamma\n' },
+    {
+      // Chat first opens after the extension has started, when the editor selects no model by itself.
+      settings: { 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
+    },
+  );
 
   test("a seat's question is answered in place, and a follow-up keeps the thread", async () => {
     const { editor, seats } = shared;
@@ -111,11 +117,13 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
       await editor.panel.locator(`body.${THEMES[theme][2]}`).waitFor({ state: 'attached' });
       const { violations } = await page.evaluate(() => window.axe.run('main'));
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(
-        serious.flatMap(({ id, nodes }) =>
-          nodes.map(({ html, failureSummary }) => `${theme} ${id}: ${html} ${failureSummary}`),
-        ),
-      ).toEqual([]);
+      expect
+        .soft(
+          serious.flatMap(({ id, nodes }) =>
+            nodes.slice(0, 5).map(({ html, failureSummary }) => `${theme} ${id}: ${html} ${failureSummary}`),
+          ),
+        )
+        .toEqual([]);
     }
     const overflow = await page.evaluate((body) => {
       body.style.cssText = 'box-sizing: border-box; width: 400px';

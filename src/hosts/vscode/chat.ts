@@ -6,6 +6,7 @@ import type { AttachmentSource } from '../../protocol/attachments.ts';
 import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describe.ts';
 import { toProblem } from '../../protocol/problem.ts';
 import { showEnding, showProblem } from './chat-ending.ts';
+import type { ChatModel } from './chat-model.ts';
 import { LiveAnswer } from './chat-stream.ts';
 import { contextOf } from './context.ts';
 import type { Editor } from './editor.ts';
@@ -16,10 +17,11 @@ import { optionsFromSettings } from './start-commands.ts';
 
 const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n', ask: 'focused' };
 
-export function registerChat(editor: Editor, icon: vscode.Uri): vscode.Disposable {
+export function registerChat(editor: Editor, model: ChatModel, icon: vscode.Uri): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(
     'gangOf8.chat',
     async (request, { history }, stream, token) => {
+      model.noteRequest();
       let run = history
         .map((turn) => ('result' in turn ? turn.result.metadata?.run : undefined))
         .findLast(Boolean);

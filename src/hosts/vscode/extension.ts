@@ -3,7 +3,7 @@
 import * as vscode from 'vscode';
 import { Attention } from './attention.ts';
 import { registerChat } from './chat.ts';
-import { registerChatModel } from './chat-model.ts';
+import { ChatModel } from './chat-model.ts';
 import { Findings } from './findings.ts';
 import { registerGangCommands } from './gang-commands.ts';
 import { output } from './output.ts';
@@ -31,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const runs = new Runs(projects);
   const reviews = new Reviews(projects, runs, context.workspaceState);
   const panels = new Panels(projects, runs, context.extensionUri);
+  const chatModel = new ChatModel(context.globalState);
   const editor = {
     projects,
     runs,
@@ -53,8 +54,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSeatCommands(projects),
     registerReviewCommands(editor, context.storageUri ?? context.globalStorageUri),
     registerTour(context.extension),
-    registerChatModel(),
-    registerChat(editor, vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png')),
+    chatModel,
+    registerChat(editor, chatModel, vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png')),
   );
 }
 
