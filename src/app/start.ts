@@ -38,6 +38,9 @@ export async function startRun(input: Input, parts: Parts): Promise<string> {
   requireKnown([...Object.values(input.roles), ...(input.options.authors ?? [])], seated.roster, 'seat');
   requireEyes(attached, seated.roster);
 
+  const last = mode === 'direct' && continues ? history.report(continues) : undefined;
+  const partner =
+    last?.mode === 'direct' ? seated.roster.find(({ id }) => last.authors.includes(id))?.id : undefined;
   const handed = [
     ...(continues ? [recap(threadOf(parts, continues))] : []),
     ...attached,
@@ -56,7 +59,7 @@ export async function startRun(input: Input, parts: Parts): Promise<string> {
   const start = {
     request,
     ...seated,
-    roles: overridden(setup.config.roles, input.roles),
+    roles: overridden(overridden(setup.config.roles, { lead: partner }), input.roles),
     limits: overridden(setup.config.limits, input.limits),
     backend: setup.backend,
     config: setup.place.named ? setup.place.file : undefined,

@@ -1,12 +1,13 @@
 // Work is run, a panel reads it, code scores their agreement, and an arbiter says which findings the author must mend.
 import type { Run } from '../engine/run.ts';
+import { familyCaveats } from '../policy/independence.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
 import { blocking, type Check, type Finding } from '../protocol/check.ts';
 import { describeFinding } from '../protocol/describe.ts';
 import { bullets, paragraphs } from '../protocol/markup.ts';
 import { count, listOf } from '../protocol/words.ts';
 import { assureGates } from './assure.ts';
-import { authorsOf, type Draft } from './draft.ts';
+import { authorsOf, changesOf, type Draft } from './draft.ts';
 import type { Outcome } from './finish.ts';
 import { ground } from './grounding.ts';
 import { firstOf, noteDropouts } from './handover.ts';
@@ -30,12 +31,17 @@ export async function arbitrate(run: Run, draft: Draft, { readers, arbiter }: Tr
     ground: (scope, claim, seat) => ground(scope, work, claim, seat),
   });
   const contested = check.findings.filter(({ severity }) => severity !== 'P3');
-  if (contested.length === 0)
-    return {
-      drafts: work.drafts,
-      above: agreement(check),
-      below: listed('The panel also noted', check.findings),
-    };
+  if (contested.length === 0) {
+    const agreed = { drafts: work.drafts, above: agreement(check) };
+    // A reader with no focus was asked just what a final review would ask.
+    const readWhole = independent.some(({ seat, focus }) => !focus && check.reviewers.includes(seat));
+    if (!readWhole) return { ...agreed, below: listed('The panel also noted', check.findings) };
+    const { outcome, reviewers, findings } = check;
+    const kinship = reviewers.map((seat) => familyCaveats(run, seat, authorsOf(work.drafts)));
+    const caveats = kinship.every((said) => said.length > 0) ? kinship.flat() : [];
+    const changeset = changesOf(work.drafts).hash;
+    return { ...agreed, passed: { changeset, check: { outcome, reviewers, findings, caveats } } };
+  }
 
   const ruling = await firstOf(run.scope('arbiter'), {
     role: 'arbiter',

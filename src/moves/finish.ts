@@ -7,7 +7,7 @@ import type { Check } from '../protocol/check.ts';
 import type { Ending } from '../protocol/events.ts';
 import { assure, assureGates } from './assure.ts';
 import type { Checked } from './check.ts';
-import { authorsOf, type Draft } from './draft.ts';
+import { authorsOf, changesOf, type Draft } from './draft.ts';
 import { offer } from './offer.ts';
 import { type Frame, offerOf } from './offering.ts';
 
@@ -16,6 +16,8 @@ export interface Outcome extends Frame {
   drafts: Draft[];
   /** Stands in for the review, but only of an answer with no files, or of files that no seat wrote. */
   check?: Check;
+  /** A review that the mode has already paid for. It counts only for these bytes, and from non-authors. */
+  passed?: { changeset: string; check: Check };
 }
 
 export type Mode = (run: Run) => Promise<Outcome>;
@@ -44,8 +46,14 @@ export async function finish(run: Run, mode: Mode): Promise<Ending> {
   return offer(run, work);
 }
 
-async function checkOutcome(run: Run, { drafts, check }: Outcome): Promise<Checked> {
+async function checkOutcome(run: Run, { drafts, check, passed }: Outcome): Promise<Checked> {
   const work = { drafts, inputs: NO_CHANGES };
+  if (passed?.check.reviewers.every((seat) => !authorsOf(drafts).includes(seat))) {
+    const gated = await assureGates(run.scope('passed'), work);
+    return changesOf(gated.drafts).hash === passed.changeset
+      ? { ...gated, check: passed.check }
+      : assure(run, gated);
+  }
   const seatsWroteFiles = drafts.some(
     (draft) => authorsOf([draft]).length > 0 && (draft.changeset.entries.length > 0 || draft.builds),
   );

@@ -266,12 +266,12 @@ const strict = ({ prompt }) => (prompt.includes('+wrong') ? fail({ path: 'a.txt'
 describe('consensus', () => {
   const mode = 'consensus';
   scenarios({
-    'needs no arbiter when the panel agrees': {
+    'needs no arbiter and no further review when the panel agrees': {
       mode,
       seats,
       script: { author: coder },
-      report: { exit: 0, answer: has('2 of 2') },
-      calls: 4,
+      report: { exit: 0, answer: has('2 of 2'), check: { outcome: 'passed', reviewers: ['a', 'c'] } },
+      calls: 3,
     },
     'has the coder mend what the lead upholds': {
       mode,

@@ -167,3 +167,11 @@ test('the scoreboard counts each measure per model, with its sample size', async
   ]);
   expect((await app.call('run.list', { tag: 'failed-gate' })).runs).toHaveLength(1);
 });
+
+test('a direct conversation goes on with the same seat', async () => {
+  const user = machine();
+  await withSeats(user, { lead: 'Hi.' });
+  await gang8Json(user, 'ask', '--mode', 'direct', '--seats', 'b', 'Hello');
+  const next = await gang8Json(user, 'ask', '--mode', 'direct', '--continue', 'latest', 'And then?');
+  expect(next.authors).toEqual(['b']);
+});
