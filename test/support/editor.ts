@@ -67,12 +67,21 @@ export class Editor {
   }
 
   private async quickOpen(typed: string, shown: string) {
-    // A webview that has the focus may swallow the key.
-    if (await this.page.evaluate(() => document.activeElement?.tagName === 'IFRAME'))
-      await this.page.locator('.part.statusbar').focus();
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(typed);
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown }).first().click();
+    const box = this.page.locator('.quick-input-box input');
+    const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown }).first();
+    // Whatever is still opening may take the focus, which closes the palette; a person would try again.
+    for (let tries = 1; ; tries++) {
+      try {
+        // A webview that has the focus may swallow the key.
+        if (await this.page.evaluate(() => document.activeElement?.tagName === 'IFRAME'))
+          await this.page.locator('.part.statusbar').focus();
+        await this.page.keyboard.press('F1');
+        await box.fill(typed, { timeout: 8000 });
+        return await row.click({ timeout: 8000 });
+      } catch (error) {
+        if (tries === 4) throw error;
+      }
+    }
   }
 
   /** Runs a command that asks for one line of text. */

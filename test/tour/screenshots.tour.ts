@@ -51,6 +51,7 @@ test('screenshots', async () => {
   await editor.view('Runs').getByText('short tour').click();
   await editor.row('Roster', 'claude').waitFor();
   await editor.page.getByRole('heading', { name: 'Meet your seats' }).waitFor();
+  await sleep(2000);
   await shoot('empty');
   await editor.tidy();
 
