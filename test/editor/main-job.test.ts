@@ -153,7 +153,9 @@ describe.runIf(hasEditor)('in a real editor', () => {
     await editor.request('Gang of 8: Ask', 'hello');
     await editor.notification('config.yaml:2: limits.cals').waitFor();
     machine.configure({ seats: { gone: { kind: 'command', command: ['no-such-program'] } } });
-    await editor.request('Gang of 8: Ask', 'hello');
+    await editor.command('Gang of 8: Ask');
+    await expect.poll(() => editor.page.locator('.quick-input-box input').inputValue()).toBe('hello');
+    await editor.page.keyboard.press('Enter');
     await editor.notification('no-such-program was not found').waitFor();
     await editor.screenshot('bad input');
   });

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gang8Json } from '../support/cli.ts';
 import { hasEditor, sharedEditor } from '../support/editor.ts';
@@ -55,26 +56,38 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     expect(machine.files()['sum.txt']).toBe(SUM.replace('4', '3'));
   });
 
-  test('a file is left out and another edited by hand before approval', async () => {
+  test('a deletion and a picture are shown, files are left out and another is edited by hand', async () => {
     const { editor, machine, seats } = shared;
-    seats.cast.script = { lead: artifact('keep.txt', 'theirs\n') + artifact('drop.txt', 'unwanted\n') };
-    await editor.request('Gang of 8: Ask', 'two files');
+    await editor.page.screenshot({
+      path: join(machine.project, 'p.png'),
+      clip: { x: 0, y: 0, width: 40, height: 40 },
+    });
+    seats.cast.script = {
+      lead: `${artifact('theirs.txt', 'theirs\n')}DELETE: notes.txt\nRENAME: p.png -> q.png\n`,
+    };
+    await editor.request('Gang of 8: Ask', 'three files');
+    // A comment on the left side, where a deleted file is, would be hidden.
+    await editor.page.locator('.editor.modified .review-widget', { hasText: 'Deliver 3 files' }).waitFor();
+    await editor.comment('Open it').getByText('Open it').click();
+    await editor.page.locator('.statusbar-item', { hasText: '40x40' }).waitFor();
+    await editor.page.locator('.tab', { hasText: 'q.png' }).click({ button: 'middle' });
     await editor.titleButton('Approve').waitFor();
     await editor.command('Gang of 8: Leave Files Out');
-    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'drop.txt' }).click();
+    for (const hasText of ['notes.txt', 'q.png'])
+      await editor.page.locator('.quick-input-list .monaco-list-row', { hasText }).click();
     await editor.page.getByRole('button', { name: 'OK', exact: true }).click();
-    await editor.comment('you left out drop.txt').waitFor();
+    await editor.comment('you left out').waitFor();
 
     await editor.command('Gang of 8: Edit a File by Hand');
     await editor.titleButton('Use This Version').waitFor();
     await editor.page.keyboard.press('End');
     await editor.page.keyboard.type(' and mine');
     await editor.titleButton('Use This Version').click();
-    await editor.comment('you edited keep.txt').waitFor();
+    await editor.comment('you edited theirs.txt').waitFor();
     await editor.titleButton('Approve').click();
     await editor.notification('Delivered 1 file').waitFor();
-    expect(machine.files()).toMatchObject({ 'keep.txt': 'theirs and mine\n' });
-    expect(machine.files()).not.toHaveProperty(['drop.txt']);
+    expect(machine.files()).toMatchObject({ 'theirs.txt': 'theirs and mine\n', 'notes.txt': 'one\ntwo\n' });
+    expect(machine.files()).not.toHaveProperty(['q.png']);
   });
 
   test("a run from the CLI is announced once, takes no focus, and its command's card is approved here", async () => {

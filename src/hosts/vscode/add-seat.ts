@@ -1,6 +1,7 @@
 // Adds a seat by asking only what its kind needs.
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
+import { SeatId, SeatOverride } from '../../protocol/seat-config.ts';
 import { tell } from './messages.ts';
 import { storeKey } from './seat-commands.ts';
 
@@ -66,14 +67,20 @@ export async function addSeat(app: App): Promise<void> {
       ...box,
       prompt: QUESTIONS[key],
       placeHolder: example,
-      validateInput: (text) => (text.trim() ? undefined : `For example, ${example}`),
+      validateInput: (text) => (isValid(key, text.trim()) ? undefined : `For example, ${example}`),
     });
     if (!typed) return;
     settings[key] = typed.trim();
   }
   const suggestion = (settings.model ?? source.settings.kind).replace(/^.*\//, '').replace(/[^\w.-]/g, '-');
+  const taken = (await app.call('seat.list', {})).seats.map(({ id }) => id);
   const seat = (
-    await vscode.window.showInputBox({ ...box, prompt: 'A short name for the seat', value: suggestion })
+    await vscode.window.showInputBox({
+      ...box,
+      prompt: 'A short name for the seat',
+      value: taken.includes(suggestion) ? `${suggestion}-2` : suggestion,
+      validateInput: (text) => faultInName(text.trim(), taken),
+    })
   )?.trim();
   if (!seat) return;
 
@@ -81,4 +88,14 @@ export async function addSeat(app: App): Promise<void> {
   const added = (await app.call('seat.list', {})).seats.find(({ id }) => id === seat);
   if (added?.keyName && added.health.state === 'logged_out') await storeKey(app, added.keyName);
   else tell(`${seat} is on the roster. ${added?.health.detail ?? ''}`);
+}
+
+/** Checked as it is typed, since a refusal at the end would lose every answer. */
+function isValid(key: string, value: string): boolean {
+  return SeatOverride.safeParse({ [key]: value }).success;
+}
+
+function faultInName(name: string, taken: string[]): string | undefined {
+  if (taken.includes(name)) return `There is a seat named "${name}" already.`;
+  return SeatId.safeParse(name).success ? undefined : 'Use letters, digits, dots, dashes or underscores.';
 }

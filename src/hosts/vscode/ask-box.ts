@@ -20,9 +20,10 @@ export async function composeRequest(
   app: App,
   first: ModeName,
   offered: ContextItem[],
+  draft: string,
 ): Promise<InputOf<'run.start'> | undefined> {
   const title = first === 'goal' ? 'Gang of 8: Start Goal' : 'Gang of 8: Ask';
-  let [mode, context, prompt] = [first, offered, ''];
+  let [mode, context, prompt] = [first, offered, draft];
   let folders: Folders = {};
   for (;;) {
     const picked = context.filter((item) => item.picked);
@@ -30,17 +31,15 @@ export async function composeRequest(
     const typed = await showBox(
       title,
       prompt,
-      `${ROUTES[mode].purpose}.${going} ${describeFolders(folders)}`.trim(),
+      `${mode}: ${ROUTES[mode].purpose}.${going} ${describeFolders(folders)}`.trim(),
     );
     if (!typed) return undefined;
     prompt = typed.text;
     if (typed.button === MODE) mode = (await pickMode(app)) ?? mode;
     else if (typed.button === CONTEXT) context = await pickContext(context);
     else if (typed.button === FOLDERS) folders = (await pickFolders()) ?? folders;
-    else {
-      await confirmFolders(folders);
+    else if (await confirmFolders(folders))
       return { prompt, mode, attach: picked.map(({ source }) => source), ...folders };
-    }
   }
 }
 

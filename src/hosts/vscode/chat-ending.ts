@@ -12,7 +12,7 @@ import type { Pending } from '../../protocol/request.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { listOf } from '../../protocol/words.ts';
 import { codeBlock, literal, seatMarkdown } from './markdown.ts';
-import { remedyFor } from './messages.ts';
+import { editorHint, remedyFor } from './messages.ts';
 
 export function showEnding(stream: vscode.ChatResponseStream, report: RunReport): void {
   const { files, pending, error } = report;
@@ -26,13 +26,13 @@ export function showEnding(stream: vscode.ChatResponseStream, report: RunReport)
 }
 
 export function showProblem(stream: vscode.ChatResponseStream, { code, message, hint }: Problem): void {
-  stream.markdown(`${paragraphs(literal(message), literal(hint))}\n\n`);
+  stream.markdown(`${paragraphs(literal(message), literal(editorHint(hint)))}\n\n`);
   for (const remedy of remedyFor(code)) stream.button(remedy);
 }
 
 function showRequest(pending: Pending): string {
   const { title, detail, card, changeset } = pending;
-  if (changeset) return seatMarkdown(detail ?? '');
+  if (changeset) return paragraphs(`**${literal(title)}?**`, detail && seatMarkdown(detail));
   const [command, ...facts] = card ? describeCard(card) : [];
   return paragraphs(
     `**${literal(title)}**`,
@@ -53,9 +53,10 @@ function showEvidence({
   degraded,
   warnings,
   usage,
+  error,
 }: RunReport): string {
   const notes = [
-    ...(check?.findings.map(describeFinding) ?? []),
+    ...(check?.findings.map(describeFinding).filter((finding) => !error?.message.includes(finding)) ?? []),
     ...(check?.caveats ?? []),
     ...gateNotices(gates),
     ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
@@ -69,8 +70,8 @@ function showEvidence({
     literal(describeUsage(usage)),
   ];
   return paragraphs(
-    bullets(notes.map((note) => literal(note).replaceAll('\n', ' '))),
     '---',
+    bullets(notes.map((note) => literal(note).replaceAll('\n', ' '))),
     credits.filter(Boolean).join(' · '),
   );
 }

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Listener } from '../../app/feed.ts';
 import type { AttachmentSource } from '../../protocol/attachments.ts';
 import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describe.ts';
-import { toProblem } from '../../protocol/problem.ts';
+import { GangError, toProblem } from '../../protocol/problem.ts';
 import { showEnding, showProblem } from './chat-ending.ts';
 import type { ChatModel } from './chat-model.ts';
 import { LiveAnswer } from './chat-stream.ts';
@@ -52,7 +52,12 @@ async function begin(
     return { app, begun, after: previous.seq };
   }
   const request = splitFolders(prompt);
-  await confirmFolders(request);
+  if (!(await confirmFolders(request)))
+    throw new GangError(
+      'cancelled',
+      'The folders were not confirmed, so nothing was sent.',
+      'Ask again when you are ready.',
+    );
   const begun = await app.call('run.start', {
     ...request,
     // A direct conversation goes on until another mode is named.
@@ -77,13 +82,12 @@ function teamIn(message: string): { team: string; prompt: string } {
 function sourcesOf({ id, value }: vscode.ChatPromptReference): AttachmentSource[] {
   if (typeof value === 'string') return [{ kind: 'text', label: id, text: value }];
   if (!(value instanceof vscode.Uri || value instanceof vscode.Location)) return [];
-  const { source } = contextOf(value);
   // Chat adds the open file and its instruction files by itself.
-  return [
-    source.kind === 'path'
-      ? { ...source, implicit: /^vscode\.(implicit|prompt|instructions)/.test(id) }
-      : source,
-  ];
+  const implicit = /^vscode\.(implicit|prompt|instructions)/.test(id);
+  // What is open may be no file, such as a side of a review, and its path would then name another.
+  if (implicit && (value instanceof vscode.Uri ? value : value.uri).scheme !== 'file') return [];
+  const { source } = contextOf(value);
+  return [source.kind === 'path' ? { ...source, implicit } : source];
 }
 
 async function narrate(

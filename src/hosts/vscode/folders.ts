@@ -1,6 +1,5 @@
 // A request that reads from one folder and delivers to another.
 import * as vscode from 'vscode';
-import { GangError } from '../../protocol/problem.ts';
 
 export interface Folders {
   from?: string;
@@ -30,15 +29,11 @@ export async function pickFolders(): Promise<Folders | undefined> {
 }
 
 /** It sends another folder's files to models, or writes outside the project, so the person says so twice. */
-export async function confirmFolders(folders: Folders): Promise<void> {
-  if (!folders.from && !folders.to) return;
+export async function confirmFolders(folders: Folders): Promise<boolean> {
+  if (!folders.from && !folders.to) return true;
   const detail = 'Seats may read the files of both. Nothing is written before you approve the change.';
-  if (await vscode.window.showWarningMessage(describeFolders(folders), { modal: true, detail }, 'Go Ahead'))
-    return;
-  throw new GangError(
-    'cancelled',
-    'The folders were not confirmed, so nothing was sent.',
-    'Ask again when you are ready.',
+  return Boolean(
+    await vscode.window.showWarningMessage(describeFolders(folders), { modal: true, detail }, 'Go Ahead'),
   );
 }
 

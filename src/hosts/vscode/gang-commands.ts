@@ -8,7 +8,7 @@ import type { RunSummary } from '../../protocol/report.ts';
 import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
 import { registerAll, tell } from './messages.ts';
-import { onRun } from './run-commands.ts';
+import { onRun } from './run-target.ts';
 import { startRun } from './start-commands.ts';
 
 type Changes = InputOf<'run.start'>['changes'];

@@ -3,6 +3,24 @@ import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../../protocol/problem.ts';
 import { output } from './output.ts';
 
+/** The palette's twin of each command that a hint may name. */
+const TWINS: Record<string, string> = {
+  show: 'Show Run',
+  runs: 'Show Run',
+  setup: 'Set Up Seats',
+  seats: 'Fix a Seat',
+  'seats add': 'Add a Seat',
+  'seats key': 'Store a Key',
+  'seats probe': 'Probe Seats',
+};
+
+/** A person who has only the extension has no `gang8` to type. */
+export function editorHint(hint: string): string {
+  return hint.replace(/`gang8 (show(?= )|[a-z ]+(?=`))[^`]*`/g, (command, verb: string) =>
+    TWINS[verb] ? `"Gang of 8: ${TWINS[verb]}"` : command,
+  );
+}
+
 export function plain(text: string): string {
   return text.replaceAll('](', '] (').replace(/\s*\n\s*/g, ' ');
 }
@@ -17,7 +35,9 @@ export function warn(text: string, ...buttons: vscode.Command[]): void {
 
 export function showProblem({ code, message, hint }: Problem): void {
   output().error(`${message} ${hint}`);
-  void vscode.window.showErrorMessage(plain(`${message} ${hint}`), ...remedyFor(code)).then(press);
+  void vscode.window
+    .showErrorMessage(plain(`${message} ${editorHint(hint)}`), ...remedyFor(code))
+    .then(press);
 }
 
 function press(button: vscode.Command | undefined): unknown {

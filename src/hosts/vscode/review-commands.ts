@@ -9,7 +9,7 @@ import { followWithProgress } from './follow.ts';
 import { HandEdits } from './hand-edits.ts';
 import { registerAll } from './messages.ts';
 import { openPreview } from './previews.ts';
-import { onRun, waits } from './run-commands.ts';
+import { onRun, waits } from './run-target.ts';
 
 export function registerReviewCommands(editor: Editor, storage: vscode.Uri): vscode.Disposable {
   const { comments } = editor.reviews;

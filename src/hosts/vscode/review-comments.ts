@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { RunReport } from '../../protocol/report.ts';
 import type { ReviewNote } from './review-notes.ts';
-import { sidesOf, snapshotOf } from './snapshots.ts';
+import { entriesOf, snapshotOf } from './snapshots.ts';
 
 export interface LineComment {
   path: string;
@@ -55,11 +55,11 @@ export class ReviewComments implements vscode.Disposable {
       label: 'Not sent yet',
       own: true,
     }));
+    const entries = entriesOf(run, files);
     const open = [...notes, ...own].flatMap((note) => {
-      const file = files.find(({ path }) => path === note.path) ?? files[0];
-      const { before, after } = file ? sidesOf(run, file) : {};
-      const uri = after ?? before;
-      const line = file?.path === note.path ? (note.line ?? 1) - 1 : 0;
+      const atHome = files.some(({ path, next }) => next && path === note.path);
+      const uri = entries.find(({ path }) => !atHome || path === note.path)?.after;
+      const line = atHome ? (note.line ?? 1) - 1 : 0;
       if (!uri) return [];
       const comment = { author: { name: note.author }, body: note.body, mode: vscode.CommentMode.Preview };
       const thread = this.controller.createCommentThread(uri, new vscode.Range(line, 0, line, 0), [comment]);

@@ -7,7 +7,7 @@ import type { RunReport } from '../../protocol/report.ts';
 import { listOf } from '../../protocol/words.ts';
 import { codeBlock, literal, seatMarkdown } from './markdown.ts';
 
-/** One without a path goes at the top of the first file. */
+/** One without a path, or about a deleted file, goes at the top of the first file. */
 export interface ReviewNote {
   path?: string;
   line?: number;
@@ -29,7 +29,9 @@ export function reviewNotes(report: RunReport): ReviewNote[] {
   const summary = paragraphs(
     demonstration && `**${DEMONSTRATION}**`,
     literal(
-      [`Written by ${listOf(authors)}`, gates.length > 0 && describeGates(gates)].filter(Boolean).join(' · '),
+      [`Written by ${listOf(authors)}`, gates.length > 0 && describeGates(gates), pending?.title]
+        .filter(Boolean)
+        .join(' · '),
     ),
     bullets(cautions.map(literal)),
     pending?.detail && seatMarkdown(pending.detail),

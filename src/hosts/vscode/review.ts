@@ -11,7 +11,7 @@ import type { Projects } from './projects.ts';
 import { ReviewComments } from './review-comments.ts';
 import { reviewNotes } from './review-notes.ts';
 import type { Runs } from './runs.ts';
-import { sidesOf } from './snapshots.ts';
+import { entriesOf } from './snapshots.ts';
 
 /** What a review tab shows. An approval from that tab names this changeset. */
 export interface Shown {
@@ -63,10 +63,7 @@ export class Reviews implements vscode.Disposable {
         [title]: { run, changeset, untested: pending.tests !== undefined },
       });
 
-    const resources = files.map((file) => {
-      const { before, after } = sidesOf(run, file);
-      return [after ?? before, before, after];
-    });
+    const resources = entriesOf(run, files).map(({ before, after }) => [after ?? before, before, after]);
     await vscode.commands.executeCommand('vscode.changes', title, resources);
     await vscode.commands.executeCommand('workbench.action.keepEditor');
     await this.annotate(report);

@@ -6,30 +6,12 @@ import { describeCard } from '../../protocol/command.ts';
 import { STATUS_LABELS } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Target } from '../../protocol/panel.ts';
-import { GangError } from '../../protocol/problem.ts';
-import type { RunSummary } from '../../protocol/report.ts';
 import { isFinal } from '../../protocol/state.ts';
 import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
-import { registerAll } from './messages.ts';
+import { registerAll, tell } from './messages.ts';
 import { undo } from './recovery.ts';
-
-type Fits = (run: RunSummary) => boolean;
-
-export const waits: Fits = ({ pending }) => pending !== null;
-
-/** A command acts on the run that it was given, else the one under review, else one that the person picks. */
-export function onRun(
-  editor: Editor,
-  verb: string,
-  fits: Fits,
-  act: (target: Target) => Promise<unknown>,
-): (given: unknown) => Promise<void> {
-  return async (given) => {
-    const target = asTarget(given) ?? editor.reviews.active ?? (await pickRun(editor, verb, fits));
-    if (target) await act(target);
-  };
-}
+import { onRun, waits } from './run-target.ts';
 
 export function registerRunCommands(editor: Editor): vscode.Disposable {
   const { projects, reviews, panels } = editor;
@@ -55,7 +37,17 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
     deny: onRun(editor, 'deny', waits, carryOn('run.deny')),
     answer: onRun(editor, 'answer', waits, (target) => answer(editor, target)),
     resume: onRun(editor, 'resume', ({ resumable }) => resumable, carryOn('run.resume')),
-    pause: onRun(editor, 'stop', ({ status }) => status === 'running', stop('run.pause')),
+    pause: onRun(
+      editor,
+      'stop',
+      ({ status }) => status === 'running',
+      async (target) => {
+        // Chat cannot take its Stop button away once the run has ended.
+        const { status } = await (await projects.of(target.run)).call('run.show', target);
+        if (status === 'running') await stop('run.pause')(target);
+        else tell(`There is nothing to stop: this run's status is "${STATUS_LABELS[status]}".`);
+      },
+    ),
     cancel: onRun(editor, 'cancel', ({ status }) => !isFinal(status), stop('run.cancel')),
     review: onRun(
       editor,
@@ -128,27 +120,4 @@ async function remove({ projects, panels }: Editor, { run }: Target): Promise<vo
     return;
   panels.close(run);
   await app.call('run.delete', { run });
-}
-
-function asTarget(given: unknown): Target | undefined {
-  if (typeof given === 'string') return { run: given };
-  const { run, id, changeset, text, guidance, always, informed, pending } = (given ?? {}) as Partial<
-    Target & RunSummary
-  >;
-  return typeof run === 'string'
-    ? { run, id: id ?? pending?.id, changeset, text, guidance, always, informed }
-    : undefined;
-}
-
-async function pickRun({ runs }: Editor, verb: string, fits: Fits): Promise<Target | undefined> {
-  await runs.refresh();
-  const items = runs.all.filter(fits).map(({ run, title, status, pending }) => ({
-    label: title,
-    description: `${pending?.title ?? STATUS_LABELS[status]} · ${run}`,
-    run,
-    id: pending?.id,
-  }));
-  if (items.length === 0)
-    throw new GangError('not_open', `There is no run to ${verb}.`, 'Start one with "Gang of 8: Ask".');
-  return asTarget(await vscode.window.showQuickPick(items, { placeHolder: `Choose the run to ${verb}` }));
 }

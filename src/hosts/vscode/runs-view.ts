@@ -116,7 +116,10 @@ function itemOf(summary: RunSummary): vscode.TreeItem {
     pending?.title ??
     (status === 'running' && active[0] ? describeActivity(active[0]) : STATUS_LABELS[status]);
   const facts = [
-    check && check.outcome !== 'passed' && (check.verdict ?? check.outcome.toUpperCase()),
+    check &&
+      check.outcome !== 'passed' &&
+      check.outcome !== status &&
+      (check.verdict ?? check.outcome.toUpperCase()),
     standing,
     demonstration && 'demonstration',
   ];

@@ -7,35 +7,54 @@ import type { Projects } from './projects.ts';
 const SCHEME = 'gang8';
 
 /** A diff can show only text, so its two sides give a binary file as a line about it. `raw` gives the bytes. */
-type Side = 'before' | 'after' | 'raw';
+type Side = 'before' | 'after' | 'gone' | 'raw';
 
-export function snapshotUri(run: string, path: string, hash: string, side: Side): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: `${run}-${hash}-${side}` });
+export interface Entry {
+  path: string;
+  before?: vscode.Uri;
+  after?: vscode.Uri;
 }
 
-export function sidesOf(
-  run: string,
-  { path, from, base, next }: FileChange,
-): { before?: vscode.Uri; after?: vscode.Uri } {
-  return {
-    before: base ? snapshotUri(run, from ?? path, base, 'before') : undefined,
-    after: next ? snapshotUri(run, path, next, 'after') : undefined,
-  };
+export function snapshotUri(run: string, path: string, hash: string, side: Side): vscode.Uri {
+  const id = `${run}-${hash}-${side}`;
+  // The editor's picture viewer cannot load an address that has a query.
+  return vscode.Uri.from(
+    side === 'raw'
+      ? { scheme: SCHEME, path: `/${id}/${path}` }
+      : { scheme: SCHEME, path: `/${path}`, query: id },
+  );
+}
+
+/**
+ * A narrow diff hides the comments of its left side, which is all that a deletion has. So deletions come last,
+ * and the first entry always has a right side to hold comments.
+ */
+export function entriesOf(run: string, files: FileChange[]): Entry[] {
+  return [...files.filter(({ next }) => next), ...files.filter(({ next }) => !next)].map(
+    ({ path, from, base, next }, index) => {
+      const gone = index === 0 && base ? snapshotUri(run, path, base, 'gone') : undefined;
+      return {
+        path,
+        before: base ? snapshotUri(run, from ?? path, base, 'before') : undefined,
+        after: next ? snapshotUri(run, path, next, 'after') : gone,
+      };
+    },
+  );
 }
 
 export function snapshotOf(
   uri: vscode.Uri,
 ): { run: string; path: string; hash: string; side: string } | undefined {
-  const [run, hash, side] = uri.query.split('-');
-  return uri.scheme === SCHEME && run && hash && side
-    ? { run, hash, side, path: uri.path.slice(1) }
-    : undefined;
+  const [, id = uri.query, path = ''] = /^\/(?:(\w+-[\da-f]{64}-raw)\/)?(.*)$/s.exec(uri.path) ?? [];
+  const [run, hash, side] = id.split('-');
+  return uri.scheme === SCHEME && run && hash && side ? { run, hash, side, path } : undefined;
 }
 
 export function registerSnapshots(projects: Projects): vscode.Disposable {
   const readFile = async (uri: vscode.Uri): Promise<Uint8Array> => {
     const snapshot = snapshotOf(uri);
     if (!snapshot) throw vscode.FileSystemError.FileNotFound(uri);
+    if (snapshot.side === 'gone') return Buffer.from('This file is deleted.');
     const { base64, text } = await (await projects.of(snapshot.run)).call('run.blob', snapshot);
     const bytes = Buffer.from(base64, 'base64');
     if (snapshot.side === 'raw') return bytes;

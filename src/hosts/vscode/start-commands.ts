@@ -1,13 +1,15 @@
 // The commands that start a run, and those that get a person to their first.
 import * as vscode from 'vscode';
+import type { App } from '../../app/app.ts';
 import { ensureConfigFile } from '../../app/config-template.ts';
 import type { InputOf } from '../../protocol/operations.ts';
+import type { RunReport } from '../../protocol/report.ts';
 import type { ModeName, ModeOptions } from '../../protocol/routes.ts';
 import { composeRequest } from './ask-box.ts';
 import { type ContextItem, contextAtHand, contextOf } from './context.ts';
 import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
-import { registerAll } from './messages.ts';
+import { registerAll, tell } from './messages.ts';
 import { output } from './output.ts';
 
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('gangOf8');
@@ -26,12 +28,21 @@ export async function startRun(
   near?: vscode.Uri,
 ): Promise<void> {
   const app = await editor.projects.current(near);
-  const begun = await app.call('run.start', { options: optionsFromSettings(), ...input });
+  await followNew(editor, app, await begin(app, input));
+}
+
+function begin(app: App, input: InputOf<'run.start'>): Promise<RunReport> {
+  return app.call('run.start', { options: optionsFromSettings(), ...input });
+}
+
+async function followNew(editor: Editor, app: App, begun: RunReport): Promise<void> {
   if (!['focused', 'direct', 'review'].includes(begun.mode)) await editor.panels.open(begun.run);
   await followWithProgress(editor, app, begun, 0);
 }
 
 export function registerStartCommands(editor: Editor): vscode.Disposable {
+  /** A request that was refused is in the box again next time. */
+  let unsent = '';
   const ask = async (
     mode: ModeName,
     given: unknown,
@@ -40,8 +51,12 @@ export function registerStartCommands(editor: Editor): vscode.Disposable {
   ): Promise<void> => {
     const app = await editor.projects.current(near);
     const request =
-      typeof given === 'string' ? { mode, prompt: given } : await composeRequest(app, mode, context);
-    if (request) await startRun(editor, request, near);
+      typeof given === 'string' ? { mode, prompt: given } : await composeRequest(app, mode, context, unsent);
+    if (!request) return;
+    unsent = request.prompt.trim();
+    const begun = await begin(app, request);
+    unsent = '';
+    await followNew(editor, app, begun);
   };
 
   return registerAll({
@@ -50,7 +65,12 @@ export function registerStartCommands(editor: Editor): vscode.Disposable {
     askAboutSelection: () => ask('focused', undefined, contextAtHand()),
     askAboutFiles: (clicked: vscode.Uri, selected?: vscode.Uri[]) =>
       ask('focused', undefined, (Array.isArray(selected) ? selected : [clicked]).map(contextOf), clicked),
-    askAboutProblems: () => ask('focused', undefined, contextAtHand('problems')),
+    askAboutProblems() {
+      const context = contextAtHand('problems');
+      return context.some(({ picked }) => picked)
+        ? ask('focused', undefined, context)
+        : tell('The editor reports no errors or warnings in this project.');
+    },
     askAboutChanges: () => ask('focused', undefined, contextAtHand('diff')),
     demonstrate: () =>
       startRun(editor, { prompt: 'Add a rate limiter with tests', mode: 'goal', backend: 'mock' }),

@@ -1,0 +1,57 @@
+// Which run a command is meant for.
+import * as vscode from 'vscode';
+import { STATUS_LABELS } from '../../protocol/describe.ts';
+import type { Target } from '../../protocol/panel.ts';
+import { GangError } from '../../protocol/problem.ts';
+import type { RunSummary } from '../../protocol/report.ts';
+import type { Editor } from './editor.ts';
+
+type Fits = (run: RunSummary) => boolean;
+
+export const waits: Fits = ({ pending }) => pending !== null;
+
+/** A command acts on the run that it was given, else the one under review if that fits, else one that is picked. */
+export function onRun(
+  editor: Editor,
+  verb: string,
+  fits: Fits,
+  act: (target: Target) => Promise<unknown>,
+): (given: unknown) => Promise<void> {
+  return async (given) => {
+    const target =
+      asTarget(given) ?? (await underReview(editor, fits)) ?? (await pickRun(editor, verb, fits));
+    if (target) await act(target);
+  };
+}
+
+function asTarget(given: unknown): Target | undefined {
+  if (typeof given === 'string') return { run: given };
+  const { run, id, changeset, text, guidance, always, informed, pending } = (given ?? {}) as Partial<
+    Target & RunSummary
+  >;
+  return typeof run === 'string'
+    ? { run, id: id ?? pending?.id, changeset, text, guidance, always, informed }
+    : undefined;
+}
+
+async function underReview({ reviews, runs }: Editor, fits: Fits): Promise<Target | undefined> {
+  const shown = reviews.active;
+  if (!shown) return undefined;
+  await runs.refresh();
+  const summary = runs.all.find(({ run }) => run === shown.run);
+  // A review that is out of date stays the target, so that Approve is refused and never goes to another run.
+  return summary?.pending?.changeset === shown.changeset && !fits(summary) ? undefined : shown;
+}
+
+async function pickRun({ runs }: Editor, verb: string, fits: Fits): Promise<Target | undefined> {
+  await runs.refresh();
+  const items = runs.all.filter(fits).map(({ run, title, status, pending }) => ({
+    label: title,
+    description: `${pending?.title ?? STATUS_LABELS[status]} · ${run}`,
+    run,
+    id: pending?.id,
+  }));
+  if (items.length === 0)
+    throw new GangError('not_open', `There is no run to ${verb}.`, 'Start one with "Gang of 8: Ask".');
+  return asTarget(await vscode.window.showQuickPick(items, { placeHolder: `Choose the run to ${verb}` }));
+}
