@@ -3,20 +3,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { registerAll } from './messages.ts';
 
-const TRIES = 10;
-const PAUSE_MS = 600;
+const SETTLE_MS = 1000;
 
-/** A window reads extensions' walkthroughs only when one is first asked for, and shows its own until it has. */
+/** A window reads extensions' walkthroughs only when one is first asked for, and that once it shows its own. */
 export function registerTour({ id, packageJSON }: vscode.Extension<unknown>): vscode.Disposable {
-  const isShown = (): boolean =>
-    vscode.window.tabGroups.activeTabGroup.activeTab?.label.includes(packageJSON.displayName) === true;
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${id}#start`);
+  const { tabGroups } = vscode.window;
   return registerAll({
     async openTour() {
-      for (let tries = 0; tries < TRIES; tries++) {
-        await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${id}#start`);
-        await sleep(PAUSE_MS);
-        if (isShown()) return;
-      }
+      await open();
+      await sleep(SETTLE_MS);
+      const tab = tabGroups.activeTabGroup.activeTab;
+      // A walkthrough's tab has no input; any other is something that the person has turned to.
+      if (!tab || tab.input || tab.label.includes(packageJSON.displayName)) return;
+      await tabGroups.close(tab);
+      await open();
     },
   });
 }
