@@ -2,6 +2,7 @@
 
 import { type JSX, render } from 'preact';
 import { useState } from 'preact/hooks';
+import type { RunEvent } from '../src/protocol/events.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { AuditTrail } from './audit-trail.tsx';
 import { Confidence } from './confidence.tsx';
@@ -44,7 +45,8 @@ function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.E
 let ledger: Ledger | undefined;
 listen((message) => {
   if (message.kind !== 'update') return;
-  const { report, events } = message;
+  const { report } = message;
+  const events: RunEvent[] = JSON.parse(new TextDecoder().decode(message.events));
   if (events[0]?.seq === 1) ledger = new Ledger(events);
   else ledger?.add(events);
   remember({ run: report.run });

@@ -1,6 +1,5 @@
 // Messages between the editor and the run panel.
 
-import type { RunEvent } from './events.ts';
 import type { RunReport } from './report.ts';
 import type { Guidance } from './request.ts';
 import type { Score } from './scores.ts';
@@ -37,7 +36,8 @@ export const PANEL_ACTIONS = [
 export type PanelAction = (typeof PANEL_ACTIONS)[number];
 
 export type ToPanel =
-  | { kind: 'update'; report: RunReport; events: RunEvent[] }
+  // The events go as the bytes of their JSON, which cross into a webview much faster than thousands of objects.
+  | { kind: 'update'; report: RunReport; events: Uint8Array }
   | { kind: 'blob'; hash: string; text: string | null; base64: string }
   | { kind: 'scores'; scores: Score[] }
   | { kind: 'spending'; spending: Spending[]; seats: SeatStatus[] };

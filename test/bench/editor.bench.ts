@@ -1,6 +1,7 @@
 // A long run in the panel, and a long history in the list: npm test -- --project bench editor
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
 import { Editor } from '../support/editor.ts';
 import { gang } from '../support/gang.ts';
@@ -44,26 +45,41 @@ test('a run of 10,000 events and 50 packages', async () => {
   ]);
   const author = (heard) =>
     heard.prompt.split('<skill-result').length <= 96 ? skill('list_dir', {}).repeat(16) : ownFile(heard);
-  const { goal, machine } = gang({
+  const { ask, goal, machine } = gang({
     seats: SEVEN,
     config: { limits: { calls: 1000 } },
-    script: { architect: plan(Object.fromEntries(packages)), author },
+    script: { architect: plan(Object.fromEntries(packages)), author, lead: 'Yes.' },
   });
+  await ask('A short run');
   const { seq } = await goal('A long run');
   const editor = await Editor.open(machine);
   onTestFinished(editor.close);
 
-  const opening = [];
-  for (let n = 0; n < 5; n++) {
-    await editor.tidy();
-    opening.push(
-      await timed(async () => {
-        await editor.row('Runs', 'A long run').click();
-        await editor.panel.locator('.package').nth(49).waitFor({ state: 'attached' });
-      }),
-    );
+  // Timed inside the browser, from the click to the frame after the one that shows the run.
+  await editor.page.evaluate(() =>
+    addEventListener('click', () => Object.assign(window, { clicked: Date.now() }), true),
+  );
+  await editor.page.addInitScript(() => {
+    const look = setInterval(() => {
+      if (!document.querySelector('main h1')) return;
+      clearInterval(look);
+      requestAnimationFrame(() => setTimeout(() => Object.assign(window, { shown: Date.now() })));
+    }, 10);
+  });
+  for (const [title, what] of [
+    ['A short run', 'a two-call run'],
+    ['A long run', `${seq} events`],
+  ]) {
+    const opening = [];
+    for (let n = 0; n < 5; n++) {
+      await editor.tidy();
+      await editor.row('Runs', title).click();
+      await sleep(3000);
+      const shown = await editor.panel.locator('main').evaluate(() => window.shown);
+      opening.push(shown - (await editor.page.evaluate(() => window.clicked)));
+    }
+    report(`Click to panel, ${what}`, opening);
   }
-  report(`Click to panel, ${seq} events`, opening);
   const frames = await editor.panel.getByRole('listbox').evaluate(async (list) => {
     const times = [];
     for (let step = 0, last = performance.now(); step < 120; step++) {

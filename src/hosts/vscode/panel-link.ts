@@ -11,37 +11,43 @@ const REST_MS = 100;
 
 export function connect(webview: vscode.Webview, app: App, runs: Runs, run: string): vscode.Disposable {
   let open = true;
-  let unsubscribe = (): void => {};
-  let unsent: RunEvent[] = [];
+  const events: RunEvent[] = [];
+  /** How many of them the page has; undefined until it is ready. */
+  let sent: number | undefined;
   let sending = false;
   let status = '';
   const send = (message: ToPanel): unknown => open && webview.postMessage(message);
 
   /** Events that come while a report is being made go with the next. */
-  const update = (events: RunEvent[]): void => {
-    unsent = unsent.concat(events);
-    if (sending) return;
+  const update = (): void => {
+    if (sending || sent === undefined || events.length === 0) return;
     sending = true;
     void reporting(async () => {
       const report = await app.call('run.show', { run });
       status = report.status;
-      send({ kind: 'update', report, events: unsent.filter(({ seq }) => seq <= report.seq) });
-      unsent = unsent.filter(({ seq }) => seq > report.seq);
+      const fresh = events.slice(sent, report.seq);
+      sent = (sent ?? 0) + fresh.length;
+      send({ kind: 'update', report, events: new TextEncoder().encode(JSON.stringify(fresh)) });
       setTimeout(() => {
         sending = false;
-        if (open && unsent.length > 0) update([]);
+        if (open && events.length !== sent) update();
       }, REST_MS);
     });
   };
+  // The log is read while the page loads.
+  const unsubscribe = app.subscribe(run, 0, {
+    onEvents(fresh) {
+      for (const event of fresh) events.push(event);
+      update();
+    },
+  });
 
   const respond = async (message: FromPanel): Promise<unknown> => {
     switch (message.kind) {
       case 'ready':
         // A hidden webview is torn down, and starts from nothing when it is shown again.
-        unsubscribe();
-        unsent = [];
-        unsubscribe = app.subscribe(run, 0, { onEvents: update });
-        return;
+        sent = 0;
+        return update();
       case 'blob':
         return send({ ...message, ...(await app.call('run.blob', { run, hash: message.hash })) });
       case 'spending': {
@@ -72,7 +78,7 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
       () =>
         status === 'running' &&
         runs.all.some((other) => other.run === run && other.status !== status) &&
-        update([]),
+        update(),
     ),
     new vscode.Disposable(() => {
       open = false;

@@ -42,12 +42,12 @@ export class Panels implements vscode.Disposable {
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     this.panels.set(run, panel);
+    panel.webview.html = page(panel.webview, dist);
     const link = connect(panel.webview, app, this.runs, run);
     panel.onDidDispose(() => {
       this.panels.delete(run);
       link.dispose();
     });
-    panel.webview.html = page(panel.webview, dist);
   }
 
   isVisible(run: string): boolean {
