@@ -51,6 +51,13 @@ export class Ledger {
     return record;
   }
 
+  /** With the calls that are still under way. */
+  writingTime(id: string, now: number): number {
+    return [...this.open.values()]
+      .filter(({ call }) => call.package === id && call.role === 'author')
+      .reduce((sum, { from }) => sum + now - from, this.recordOf(id).writing);
+  }
+
   private take(event: RunEvent, now: number): void {
     if (event.type === 'call.started') {
       const span = { call: event, from: now };

@@ -5,6 +5,7 @@ import { criticalPath } from '../src/protocol/dependencies.ts';
 import type { PackageState } from '../src/protocol/plan.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { duration } from '../src/protocol/words.ts';
+import { useClock } from './clock.ts';
 import { draw, NODE } from './graph-layout.ts';
 import type { Ledger } from './ledger.ts';
 import { Viewport } from './viewport.tsx';
@@ -31,7 +32,8 @@ export function PackageGraph({ packages, ledger, live, chosen, onChoose }: Props
     packages.map(({ id, after, requires, contracts }) => [id, after, requires, contracts]),
   );
   const { width, height, centres, edges } = useMemo(() => draw(packages), [shape]);
-  const timeOf = (id: string): number => ledger.recordOf(id).writing;
+  const now = useClock(ledger.state, live);
+  const timeOf = (id: string): number => ledger.writingTime(id, now);
   const critical = criticalPath(packages, timeOf);
   const isCritical = (from: string, to: string): boolean =>
     critical.includes(from) && critical[critical.indexOf(from) + 1] === to;

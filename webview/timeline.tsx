@@ -1,7 +1,7 @@
 // Each seat's calls over the run's working time.
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { count, duration } from '../src/protocol/words.ts';
+import { useClock } from './clock.ts';
 import type { Ledger, Span } from './ledger.ts';
 
 const TRACK_HEIGHT = 22;
@@ -23,20 +23,14 @@ export function Timeline({
   live: boolean;
   onSelect(seq: number): void;
 }): JSX.Element {
-  const [, tick] = useState(0);
-  useEffect(() => {
-    const timer = live ? setInterval(() => tick(Date.now()), 1000) : undefined;
-    return () => clearInterval(timer);
-  }, [live]);
-  const { workedMs, updated, start } = ledger.state;
-  const end = Math.max(1, workedMs + (live ? Math.max(0, Date.now() - Date.parse(updated)) : 0));
+  const end = Math.max(1, useClock(ledger.state, live));
 
   return (
     <section>
       <h2>
         Timeline <span class="quiet">{duration(end)} of work</span>
       </h2>
-      {start.roster.map(({ id }) => {
+      {ledger.state.start.roster.map(({ id }) => {
         const spans = ledger.spans.filter(({ call }) => call.seat === id);
         const tracks = layOut(spans, end);
         return (

@@ -40,9 +40,9 @@ test('screenshots', async () => {
   onTestFinished(editor.close);
   onTestFinished(async () => void (await editor.screenshot('tour end')));
   const shoot = async (name: string) => {
-    await editor.page.mouse.move(0, 0);
     for (const theme of Object.keys(THEMES)) {
       await editor.useTheme(theme);
+      await editor.page.mouse.move(0, 0);
       await sleep(700);
       await editor.screenshot(`tour ${name} ${theme}`);
     }
