@@ -21,6 +21,8 @@ export function Header({ report, active }: { report: RunReport; active: ActiveCa
     changeset,
     pending,
   } = report;
+  // The result below lists the faults of a refusal.
+  const reason = error?.code === 'refused' && report.check ? error.message.split('\n')[0] : error?.message;
   return (
     <header>
       <h1>{title}</h1>
@@ -35,7 +37,12 @@ export function Header({ report, active }: { report: RunReport; active: ActiveCa
           {STATUS_LABELS[status]}
         </strong>
         <span class="quiet">
-          {[route?.mode ?? mode, describeUsage(usage), ...report.tags, `run ${run}`].join(' · ')}
+          {[
+            route?.mode ?? mode,
+            describeUsage(usage),
+            ...report.tags.map((tag) => tag.replaceAll('-', ' ')),
+            `run ${run}`,
+          ].join(' · ')}
         </span>
       </p>
       {report.attachments.length > 0 && <p class="quiet">Given: {report.attachments.join('; ')}</p>}
@@ -43,7 +50,7 @@ export function Header({ report, active }: { report: RunReport; active: ActiveCa
       {error && (
         <p
           class={`notice ${status === 'paused' || status === 'cancelled' ? 'warning' : 'error'}`}
-        >{`${error.message}\n${error.hint}`}</p>
+        >{`${reason}\n${error.hint}`}</p>
       )}
       <p class="row">
         {status === 'running' && <Action action="pause" label="Stop" />}

@@ -3,6 +3,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { GangError } from '../protocol/problem.ts';
 import { Governor } from '../seats/governor.ts';
 import { ProjectStore } from '../store/layout.ts';
+import { OpenLogs } from '../store/open-logs.ts';
 import { Feed } from './feed.ts';
 import { History } from './history.ts';
 import type { Host } from './host.ts';
@@ -31,13 +32,14 @@ export function createContext(host: Host): Context {
   const root = realpathSync.native(host.folder);
   const home = storeHome(host.env);
   const store = new ProjectStore(home, root);
+  const logs = new OpenLogs();
   return {
     host,
     root,
     home,
     store,
-    history: new History(store, host.assets),
-    feed: new Feed(store),
+    history: new History(store, logs, host.assets),
+    feed: new Feed(store, logs),
     governor: new Governor(() => siteOf(host), host.transports),
   };
 }

@@ -4,7 +4,8 @@ import { EventEmitter } from 'node:events';
 import { unwatchFile, utimesSync, watchFile } from 'node:fs';
 import type { Delta, RunEvent } from '../protocol/events.ts';
 import type { ProjectStore } from '../store/layout.ts';
-import { LogReader } from '../store/log.ts';
+import type { LogReader } from '../store/log.ts';
+import type { OpenLogs } from '../store/open-logs.ts';
 
 export interface Listener {
   onEvents?(events: RunEvent[]): void;
@@ -22,11 +23,14 @@ export class Feed {
     delta: [string, Delta];
   }>().setMaxListeners(0);
 
-  constructor(private readonly store: ProjectStore) {}
+  constructor(
+    private readonly store: ProjectStore,
+    private readonly logs: OpenLogs,
+  ) {}
 
   /** Ending a subscription first hands over whatever is already in the log. */
   subscribe(run: string, after: number, listener: Listener): Unsubscribe {
-    const reader = new LogReader(this.store.run(run).log).catchUp();
+    const reader = this.logs.follow(this.store.run(run).log);
     let seen = after;
     const look = (): void => {
       const fresh = catchUp(reader).slice(seen);

@@ -5,16 +5,16 @@ import { GangError } from '../protocol/problem.ts';
 import { asOrphaned, type RunReport, type RunSummary, toReport } from '../protocol/report.ts';
 import type { RunState } from '../protocol/state.ts';
 import type { ProjectStore } from '../store/layout.ts';
-import { OpenLogs } from '../store/open-logs.ts';
+import type { OpenLogs } from '../store/open-logs.ts';
 import { ownerOf } from '../store/ownership.ts';
 import type { RunIndex } from '../store/run-index.ts';
 
 export class History {
-  private readonly logs = new OpenLogs();
   private index: Promise<RunIndex> | undefined;
 
   constructor(
     private readonly store: ProjectStore,
+    private readonly logs: OpenLogs,
     private readonly assets: string,
   ) {}
 

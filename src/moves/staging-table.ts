@@ -52,6 +52,7 @@ export class Table {
       const original = file.base === null ? undefined : await this.world.blobs.get(file.base);
       return this.write(file, orSendBack(newFile(file.path, content)), original, true);
     }
+    if (file.next === null && this.isDone(action, file.path)) return;
     if (file.next === null) throw new Rejected('barred', 'There is no such file. ARTIFACT creates one.');
     if (action.kind === 'delete' && file.base === null && !this.entries.has(file.path))
       throw new Rejected('barred', 'It lies in the folder to read from, which is never written.');
@@ -63,6 +64,14 @@ export class Table {
   async holdsText(path: string): Promise<boolean> {
     const { next } = await this.open(path);
     return next !== null && this.world.codec.decode(await this.world.blobs.get(next)) !== null;
+  }
+
+  /** Asked for a repair, a model often sends its whole reply again. */
+  private isDone(action: FileAction, path: string): boolean {
+    if (!this.entries.has(path)) return false;
+    if (action.kind !== 'rename') return action.kind === 'delete';
+    const target = checkPath(action.to);
+    return target.ok && this.entries.get(target.path)?.from === path;
   }
 
   private async change(file: Entry & { next: string }, written: Written): Promise<void> {

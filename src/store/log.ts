@@ -39,6 +39,10 @@ export class LogReader {
     return this;
   }
 
+  copy(): LogReader {
+    return Object.assign(new LogReader(this.file), this, { events: [...this.events] });
+  }
+
   private take(line: string): void {
     const event = this.parse(line);
     const epoch = this.events.at(-1)?.epoch ?? 0;

@@ -28,6 +28,11 @@ export class OpenLogs {
     return { events, state };
   }
 
+  /** A reader of its own for the caller, which has already read all that there is. */
+  follow(file: string): LogReader {
+    return this.catchUp(file).reader.copy();
+  }
+
   /** A log that has done anything but grow by sound lines is read afresh, and so checked in full. */
   private catchUp(file: string): Open {
     const { size, mtimeMs: modified } = statSync(file);

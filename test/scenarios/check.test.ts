@@ -47,6 +47,18 @@ scenarios({
       check: { outcome: 'disputed', findings: [{ grounded: false }] },
     },
   },
+  'a repair may repeat its deletions and renames': {
+    files: { 'gone.txt': 'gone\n', 'old.txt': 'old\n' },
+    script: {
+      lead: ['1', '2'].map(
+        (n) => `DELETE: gone.txt\nRENAME: old.txt -> new.txt\n${artifact('a.json', `${n}\n`)}`,
+      ),
+      reviewer: [fail(), PASS],
+    },
+    report: { exit: 0, degraded: [] },
+    calls: 4,
+    delivered: { 'a.json': '2\n', 'new.txt': 'old\n' },
+  },
   'repairs stop at their limit': {
     config: { limits: { repairs: 1 } },
     script: { lead: versions, reviewer: [fail({ claim: 'One.' }), fail({ claim: 'Two.' })] },

@@ -68,7 +68,8 @@ export class Editor {
 
   private async quickOpen(typed: string, shown: string) {
     const box = this.page.locator('.quick-input-box input');
-    const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown }).first();
+    const rows = this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown });
+    const exact = rows.filter({ has: this.page.getByText(shown, { exact: true }) });
     // Whatever is still opening may take the focus, which closes the palette; a person would try again.
     for (let tries = 1; ; tries++) {
       try {
@@ -77,7 +78,8 @@ export class Editor {
           await this.page.locator('.part.statusbar').focus();
         await this.page.keyboard.press('F1');
         await box.fill(typed, { timeout: 8000 });
-        return await row.click({ timeout: 8000 });
+        await rows.first().waitFor({ timeout: 8000 });
+        return await ((await exact.count()) > 0 ? exact : rows).first().click({ timeout: 8000 });
       } catch (error) {
         if (tries === 4) throw error;
       }
