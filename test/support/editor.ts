@@ -1,7 +1,8 @@
 // Drives the editor as a person does: by keyboard and mouse.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { startSeats } from './cli.ts';
 import { type LaunchOptions, launchEditor } from './launch-editor.ts';
 import { type Files, Machine } from './machine.ts';
@@ -133,8 +134,20 @@ export class Editor {
 
   /** Clicks the plus sign in the margin of a line of the review. */
   async commentOn(line: RegExp) {
-    await this.page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: line }).hover();
-    await this.page.locator('.multiDiffEntry .comment-range-glyph.line-hover').first().click({ force: true });
+    const row = this.page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: line });
+    const plus = this.page.locator('.multiDiffEntry .comment-range-glyph.line-hover').first();
+    // Comments that are still opening push the line away from the pointer.
+    await vi.waitFor(
+      async () => {
+        await this.page.mouse.move(0, 0);
+        await row.hover();
+        await sleep(500);
+        const [mark, target] = [await plus.boundingBox({ timeout: 1000 }), await row.boundingBox()];
+        expect(Math.abs(mark.y - target.y)).toBeLessThan(target.height / 2);
+      },
+      { timeout: 45_000 },
+    );
+    await plus.click({ force: true });
   }
 
   async useTheme(name: string) {
