@@ -4,6 +4,8 @@ import { join, posix } from 'node:path';
 
 const CORE = ['src/protocol', 'src/engine', 'src/replies', 'src/policy'];
 const ADAPTERS = ['seats', 'workspace', 'skills', 'gates', 'store'].map((name) => `src/${name}`);
+/** The terminal and the editor start the servers. */
+const HOSTS = { vscode: ['src/hosts/http'], cli: ['src/hosts/http', 'src/hosts/mcp'], http: [], mcp: [] };
 const ANY = '*';
 
 /** For each folder: the other folders that it may import, and the packages. The core's packages do no I/O. */
@@ -19,9 +21,9 @@ const LAYERS = {
   ),
   'src/app': { folders: [...CORE, ...ADAPTERS, 'src/moves', 'src/modes'], packages: ANY },
   ...Object.fromEntries(
-    ['vscode', 'cli', 'http', 'mcp'].map((name) => [
+    Object.entries(HOSTS).map(([name, served]) => [
       `src/hosts/${name}`,
-      { folders: ['src/app', 'src/protocol', 'package.json'], packages: ANY },
+      { folders: ['src/app', 'src/protocol', 'package.json', ...served], packages: ANY },
     ]),
   ),
   webview: { folders: ['src/protocol'], packages: ANY },

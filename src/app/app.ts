@@ -1,5 +1,6 @@
 // The coordinator for one project. Every host reaches it through one table of operations and one subscription.
 
+import { parseInput } from '../protocol/input.ts';
 import {
   type InputOf,
   OPERATIONS,
@@ -7,13 +8,13 @@ import {
   type OutputOf,
   type ParsedInputOf,
 } from '../protocol/operations.ts';
-import { GangError } from '../protocol/problem.ts';
+import { requireAuthority } from './admission.ts';
 import { createContext } from './context.ts';
 import type { Listener, Unsubscribe } from './feed.ts';
 import type { Host } from './host.ts';
 import { control } from './operations/control.ts';
 import { decisions } from './operations/decisions.ts';
-import type { Handlers } from './operations/handlers.ts';
+import type { Handlers, Parts } from './operations/handlers.ts';
 import { history } from './operations/history.ts';
 import { memory } from './operations/memory.ts';
 import { reading } from './operations/reading.ts';
@@ -26,6 +27,8 @@ export interface App {
   readonly folder: string;
   /** Rejects with a `GangError` for anything that the caller can put right. */
   call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>>;
+  /** The same coordinator for another caller, who never holds more authority than this one. */
+  as(caller: Pick<Host, 'name' | 'authority'>): App;
   subscribe(run: string, after: number, listener: Listener): Unsubscribe;
   /** Hears of any change to the project's runs, by any process. */
   onChange(listener: () => void): Unsubscribe;
@@ -37,33 +40,30 @@ const HANDLERS: Handlers = { ...control, ...decisions, ...reading, ...history, .
 
 export function createApp(host: Host): App {
   const context = createContext(host);
-  const parts = { ...context, runner: new Runner(context) };
+  return appFor({ ...context, runner: new Runner(context) });
+}
 
+function appFor(parts: Parts): App {
+  const { host, history, feed, runner, governor } = parts;
   return {
     async call<Name extends OperationName>(name: Name, given: InputOf<Name>): Promise<OutputOf<Name>> {
-      const operation = OPERATIONS[name];
-      await settleDeliveries(context);
-      if (!host.authority.includes(operation.authority)) {
-        throw new GangError(
-          'forbidden',
-          `${host.name} may not use ${name}.`,
-          'Do it in the editor or at the terminal.',
-        );
-      }
-      const parsed = operation.input.safeParse(given);
-      if (!parsed.success) {
-        const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
-        throw new GangError('usage', faults.join('\n'), 'Correct it and try again.');
-      }
-      const input =
-        'run' in parsed.data
-          ? { ...parsed.data, run: await context.history.resolve(parsed.data.run) }
-          : parsed.data;
+      await settleDeliveries(parts);
+      requireAuthority(name, host);
+      const parsed: { run?: string } = parseInput(OPERATIONS[name].input, given) as object;
+      const input = parsed.run === undefined ? parsed : { ...parsed, run: await history.resolve(parsed.run) };
       return HANDLERS[name](input as ParsedInputOf<Name>, parts);
     },
+    as({ name, authority }) {
+      const narrowed = authority.filter((held) => host.authority.includes(held));
+      // A proxy, since a host may read its environment and settings afresh on each use.
+      const caller = { name, authority: narrowed };
+      const get = (target: Host, key: keyof Host): unknown =>
+        key in caller ? Reflect.get(caller, key) : target[key];
+      return appFor({ ...parts, host: new Proxy(host, { get }) });
+    },
     folder: host.folder,
-    subscribe: (run, after, listener) => context.feed.subscribe(run, after, listener),
-    onChange: (listener) => context.feed.onChange(listener),
-    close: () => parts.runner.close().finally(() => context.governor.close()),
+    subscribe: (run, after, listener) => feed.subscribe(run, after, listener),
+    onChange: (listener) => feed.onChange(listener),
+    close: () => runner.close().finally(() => governor.close()),
   };
 }

@@ -88,7 +88,7 @@ async function* readSource(context: Context, source: AttachmentSource): AsyncGen
   }
 }
 
-/** Only a person may hand over what lies outside the project. */
+/** Only a person at this machine may hand over what lies outside the project. */
 function locate(context: Context, written: string): { project: Project; path: string; isFolder: boolean } {
   const given = expandPath(written, context.host.env, context.root);
   if (!existsSync(given)) throw refusal(written, 'it does not exist');
@@ -97,7 +97,7 @@ function locate(context: Context, written: string): { project: Project; path: st
   const path = relative(context.root, real).replaceAll('\\', '/');
   if (!/^\.\.(\/|$)/.test(path) && !isAbsolute(path))
     return { project: folderOf(context, context.root), path, isFolder };
-  if (!context.host.authority.includes('decide')) throw refusal(written, 'it is outside the project');
+  if (!context.host.authority.includes('roam')) throw refusal(written, 'it is outside the project');
   return { project: folderOf(context, dirname(real)), path: basename(real), isFolder };
 }
 

@@ -43,6 +43,11 @@ export class History {
     return runs.map((run) => (run.status === 'running' && !this.isOwned(run.run) ? this.summary(run) : run));
   }
 
+  /** A crash can leave a run's log there, and empty. */
+  hasBegun(id: string): boolean {
+    return this.store.has(id) && this.logs.read(this.store.run(id).log).state !== undefined;
+  }
+
   events(id: string): RunEvent[] {
     return [...this.read(id).events];
   }

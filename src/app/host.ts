@@ -35,4 +35,5 @@ export interface Host {
   network?: Network;
 }
 
-export const PERSON: readonly Authority[] = ['read', 'run', 'decide', 'configure'];
+export const PERSON: readonly Authority[] = ['read', 'run', 'decide', 'configure', 'roam'];
+export const AGENT: readonly Authority[] = ['read', 'run'];

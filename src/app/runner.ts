@@ -1,4 +1,5 @@
 // Owns runs while they work, and gets a person's word to a run whoever owns it.
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Execution } from '../engine/execution.ts';
 import { createRun } from '../engine/steps.ts';
@@ -37,11 +38,12 @@ export class Runner {
 
   constructor(private readonly context: Context) {}
 
-  /** `contents` are the blobs that the request names. */
+  /** `contents` are the blobs that the request names. A run with a `given` id begins once, whoever asks. */
   async start(
     start: Omit<RunStart, 'run'>,
     setup: Setup,
     contents: (string | Uint8Array)[],
+    given?: string,
   ): Promise<string> {
     const { length } = start.request.prompt;
     if (length > MAX.requestChars) {
@@ -53,9 +55,11 @@ export class Runner {
       );
     }
     await new KnownKeys(this.context.host, start).refuseIn([JSON.stringify(start.request), ...contents]);
-    const { id, blobs } = this.context.store.create();
+    const { id, blobs } = this.context.store.create(given);
     for (const content of contents) await openBlobs(blobs).put(content);
-    this.takeUp(id, { setup, events: () => [{ type: 'run.started', run: id, ...start }] });
+    const events = (log: LogWriter): EventBody[] | undefined =>
+      log.events.length > 0 ? undefined : [{ type: 'run.started', run: id, ...start }];
+    await this.persist(id, () => this.takeUp(id, { setup, events }) || this.context.history.hasBegun(id));
     return id;
   }
 
@@ -102,12 +106,14 @@ export class Runner {
     await work(log).finally(release);
   }
 
-  /** Resolves when the run has stopped working, here or elsewhere. */
-  async settled(id: string): Promise<void> {
-    for (;;) {
-      await this.owned.get(id)?.done;
+  /** Resolves when the run has stopped working, here or elsewhere, or on the signal. */
+  async settled(id: string, signal?: AbortSignal): Promise<void> {
+    const givenUp = signal ? [once(signal, 'abort')] : [];
+    const isElsewhere = (): unknown => !this.owned.has(id) && ownerOf(this.context.store.run(id).owners);
+    while (!signal?.aborted) {
+      await Promise.race([this.owned.get(id)?.done, ...givenUp]);
       if (this.context.history.report(id).status !== 'running') return;
-      while (!this.owned.has(id) && ownerOf(this.context.store.run(id).owners)) await sleep(POLL_MS);
+      while (isElsewhere() && !signal?.aborted) await sleep(POLL_MS);
     }
   }
 

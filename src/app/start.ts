@@ -18,9 +18,17 @@ import { folderOf, resolveFolders } from './workspace.ts';
 
 type Input = ParsedInputOf<'run.start'>;
 
-export async function startRun(input: Input, parts: Parts): Promise<string> {
+/** What the coordinator itself may add to a request. */
+interface Extras extends Pick<RunStart, 'submission'> {
+  id?: string;
+  /** A mode that is not on the list that people choose from. */
+  mode?: string;
+  handed?: Handed[];
+}
+
+export async function startRun(input: Input, parts: Parts, extras: Extras = {}): Promise<string> {
   const { host, governor, runner, history } = parts;
-  const mode = requireMode(input.team ? 'team' : input.mode);
+  const mode = extras.mode ?? requireMode(input.team ? 'team' : input.mode);
   const scope = scopeOf(input.changes);
   const prompt = mode === 'review' && input.prompt.trim() === '' ? `Review ${scope}.` : input.prompt;
   if (prompt.trim() === '')
@@ -41,7 +49,7 @@ export async function startRun(input: Input, parts: Parts): Promise<string> {
   const last = mode === 'direct' && continues ? history.report(continues) : undefined;
   const partner =
     last?.mode === 'direct' ? seated.roster.find(({ id }) => last.authors.includes(id))?.id : undefined;
-  const handed = [
+  const handed = extras.handed ?? [
     ...(continues ? [recap(threadOf(parts, continues))] : []),
     ...attached,
     ...(await recall(parts, setup.config, prompt, setup.backend === 'mock')),
@@ -64,11 +72,11 @@ export async function startRun(input: Input, parts: Parts): Promise<string> {
     backend: setup.backend,
     config: setup.place.named ? setup.place.file : undefined,
     origin: host.name,
+    agent: input.agent,
+    submission: extras.submission,
   };
-  return runner.start(start, setup, [
-    ...handed.map(({ content }) => content),
-    ...(changes ? [changes.patch] : []),
-  ]);
+  const contents = [...handed.map(({ content }) => content), ...(changes ? [changes.patch] : [])];
+  return runner.start(start, setup, contents, extras.id);
 }
 
 export function requireKnown(names: (string | undefined)[], known: { id: string }[], noun: string): void {

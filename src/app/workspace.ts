@@ -22,7 +22,7 @@ type Folders = Pick<RunRequest, 'from' | 'to'>;
 
 /** The folders as a run records them: real paths, and absent where they are simply the project. */
 export function resolveFolders({ root, host }: Context, given: Folders): Folders {
-  if ((given.from ?? given.to) !== undefined && !host.authority.includes('decide'))
+  if ((given.from ?? given.to) !== undefined && !host.authority.includes('roam'))
     throw new GangError(
       'forbidden',
       `${host.name} may not reach folders outside the project.`,

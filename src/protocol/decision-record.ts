@@ -20,6 +20,8 @@ export const DecisionRecord = DecisionNotes.extend({
   decided: z.string(),
   /** The request that led to it. */
   context: z.string(),
+  /** The host through which it came, since an agent may relay it. */
+  origin: z.string().optional(),
 });
 export type DecisionRecord = z.infer<typeof DecisionRecord>;
 

@@ -48,6 +48,10 @@ export const RunStart = z.object({
   config: z.string().optional(),
   /** The host that began the run. */
   origin: z.string(),
+  /** The coding agent that asked, as it names itself. */
+  agent: z.string().optional(),
+  /** A hash of what was submitted under an idempotency key, to tell a retry from another request. */
+  submission: Hash.optional(),
 });
 export type RunStart = z.infer<typeof RunStart>;
 

@@ -45,6 +45,9 @@ export type RunSummary = z.infer<typeof RunSummary>;
 
 export const RunReport = RunSummary.extend({
   schema_version: z.literal(SCHEMA_VERSION),
+  /** The host that began it, and the agent that asked there, if one did. */
+  origin: z.string(),
+  agent: z.string().nullable(),
   prompt: z.string(),
   answer: z.string().nullable(),
   authors: z.array(z.string()),
@@ -97,6 +100,8 @@ export function toReport(state: RunState): RunReport {
   return {
     schema_version: SCHEMA_VERSION,
     ...toSummary(state),
+    origin: state.start.origin,
+    agent: state.start.agent ?? null,
     prompt: state.start.request.prompt,
     answer: result?.answer ?? null,
     authors: result?.authors ?? [],

@@ -14,7 +14,8 @@ export interface RunFolder {
   packages: string;
 }
 
-const RUN_ID = /^[0-9a-f]{10}$/;
+export const RUN_ID_LENGTH = 10;
+const RUN_ID = new RegExp(`^[0-9a-f]{${RUN_ID_LENGTH}}$`);
 
 export class ProjectStore {
   readonly folder: string;
@@ -82,10 +83,9 @@ export class ProjectStore {
     };
   }
 
-  create(): RunFolder {
-    const id = randomBytes(5).toString('hex');
+  create(id = randomBytes(RUN_ID_LENGTH / 2).toString('hex')): RunFolder {
     mkdirSync(join(this.folder, 'runs'), { recursive: true, mode: 0o700 });
-    mkdirSync(join(this.folder, 'runs', id));
+    mkdirSync(join(this.folder, 'runs', id), { recursive: true });
     return this.run(id);
   }
 }

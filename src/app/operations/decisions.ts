@@ -15,6 +15,17 @@ export const decisions: Handlers<keyof typeof DECISIONS> = {
   'run.test': (input, parts) => decide('test', input, parts),
   'run.answer': (input, parts) => decide('answer', input, parts),
 
+  async 'run.reply'({ run, id, text }, parts) {
+    const { pending } = parts.history.state(run);
+    const question = pending.find((open) => open.kind === 'question' && open.id === (id ?? open.id));
+    if (question) return decide('answer', { run, id: question.id, text }, parts);
+    throw new GangError(
+      'not_open',
+      `The run ${run} has no such question open.`,
+      'Anything else that it waits for is settled by the person, in the editor or at the terminal.',
+    );
+  },
+
   async 'run.amend'({ edit, omit, ...request }, parts) {
     if (edit.length + omit.length === 0)
       throw new GangError('usage', 'No file was named.', 'Name one to edit or to leave out.');

@@ -14,13 +14,14 @@ import { folderOf } from '../workspace.ts';
 import type { Handlers } from './handlers.ts';
 
 export const memory: Handlers<keyof typeof MEMORY> = {
-  async 'decision.record'(notes, { history, store }) {
+  async 'decision.record'(notes, { history, store, host }) {
     const { prompt } = history.report(notes.run);
     const decision = {
       v: 1 as const,
       id: randomBytes(4).toString('hex'),
       decided: new Date().toISOString(),
       context: prompt,
+      origin: host.name,
       ...notes,
     };
     await saveDecision(store, decision);

@@ -4,7 +4,7 @@ import { Roles } from '../config.ts';
 import { RunReport } from '../report.ts';
 import { Guidance, Limits } from '../request.ts';
 import { ModeOptions } from '../routes.ts';
-import { type Operations, run } from './operation.ts';
+import { type Operations, patience, run } from './operation.ts';
 
 export const CONTROL = {
   'run.start': {
@@ -28,13 +28,26 @@ export const CONTROL = {
       limits: Limits.partial().default({}),
       from: z.string().optional().describe('The folder to read from; by default the project'),
       to: z.string().optional().describe('The folder to save to; by default the project'),
+      agent: z
+        .string()
+        .trim()
+        .min(1)
+        .max(100)
+        .optional()
+        .describe('The coding agent that asks, for the record'),
+      idempotencyKey: z
+        .string()
+        .min(1)
+        .max(255)
+        .optional()
+        .describe('Submitting again with the same key gives the same run, and starts no other'),
     }),
     output: RunReport,
   },
   'run.wait': {
     summary: 'Wait until a run ends or needs a person.',
     authority: 'read',
-    input: z.object({ run }),
+    input: z.object({ run, wait: patience.optional() }),
     output: RunReport,
   },
   'run.resume': {

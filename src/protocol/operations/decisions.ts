@@ -10,6 +10,8 @@ const decision = z.object({
   changeset: Hash.optional().describe('Fail unless the request is for exactly this changeset'),
 });
 
+const words = z.string().trim().min(1, 'the answer is empty');
+
 export const DECISIONS = {
   'run.approve': {
     summary: 'Approve an open request. The run goes on in the background.',
@@ -34,7 +36,13 @@ export const DECISIONS = {
   'run.answer': {
     summary: 'Reply in words: to a question, or to send a plan or a change back.',
     authority: 'decide',
-    input: decision.extend({ text: z.string().trim().min(1, 'the answer is empty') }),
+    input: decision.extend({ text: words }),
+    output: RunReport,
+  },
+  'run.reply': {
+    summary: "Answer a seat's question. It settles no other kind of request, so an agent may relay it.",
+    authority: 'run',
+    input: decision.omit({ changeset: true }).extend({ text: words }),
     output: RunReport,
   },
   'run.undo': {

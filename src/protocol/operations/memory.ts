@@ -7,7 +7,7 @@ import { type Operations, run } from './operation.ts';
 export const MEMORY = {
   'decision.record': {
     summary: "Record the person's own decision about a run. Later runs are shown those that bear on them.",
-    authority: 'decide',
+    authority: 'run',
     input: DecisionNotes.extend({ run }),
     output: z.object({ decision: DecisionRecord }),
   },

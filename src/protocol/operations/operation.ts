@@ -1,7 +1,10 @@
 import * as z from 'zod';
 
-/** `decide` belongs to a person; a host that speaks for an agent never holds it. */
-export type Authority = 'read' | 'run' | 'decide' | 'configure';
+/**
+ * `decide` belongs to a person; a host that speaks for an agent never holds it. No operation needs `roam`: it lets
+ * a request name files and folders outside the project.
+ */
+export type Authority = 'read' | 'run' | 'decide' | 'configure' | 'roam';
 
 export type Operations = Record<
   string,
@@ -9,3 +12,6 @@ export type Operations = Record<
 >;
 
 export const run = z.string().describe('A run id, a unique prefix of one, or "latest"');
+
+/** How long a long poll may be held, in seconds. */
+export const patience = z.number().min(0).max(3600).describe('The most seconds to wait');

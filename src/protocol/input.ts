@@ -1,0 +1,39 @@
+// Reads what a caller gave an operation or a tool.
+import type * as z from 'zod';
+import { GangError } from './problem.ts';
+import { listOf } from './words.ts';
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(
+    ({ path, message }) => `${path.join('.') || 'The input'}: ${message}`,
+  );
+  throw new GangError('usage', faults.join('\n'), 'Correct it and try again.');
+}
+
+/** For input that no compiler has seen, where a misspelt limit would otherwise be dropped in silence. */
+export function refuseUnknownFields(schema: z.ZodType, given: unknown, above = ''): void {
+  const { shape } = bareOf(schema) as Partial<z.ZodObject>;
+  if (!shape || typeof given !== 'object' || given === null || Array.isArray(given)) return;
+  for (const [name, value] of Object.entries(given)) {
+    const known = Object.keys(shape);
+    if (!known.includes(name)) {
+      const hint =
+        known.length > 0
+          ? `Use ${listOf(
+              known.map((field) => above + field),
+              'or',
+            )}.`
+          : 'Leave it out.';
+      throw new GangError('usage', `There is no field named "${above}${name}".`, hint);
+    }
+    refuseUnknownFields(shape[name], value, `${above}${name}.`);
+  }
+}
+
+/** Without its default, and no longer optional. */
+export function bareOf(schema: z.ZodType): z.ZodType {
+  const { innerType } = schema.def as { innerType?: z.ZodType };
+  return innerType ? bareOf(innerType) : schema;
+}
