@@ -7,6 +7,7 @@ export const MAX = {
   promptChars: 64_000_000,
   replyChars: 32_000_000,
   fileBytes: 32 * MB,
+  bodyBytes: 8 * MB,
   configBytes: MB,
   changesetFiles: 10_000,
   editBlocks: 1000,
