@@ -1,6 +1,8 @@
-// What is checked before any operation: who asks, and whether the input fits.
+// What is checked before any operation: whether this caller may ask for it.
+import { BLIND_MODE } from '../protocol/conversation.ts';
 import { OPERATIONS, type OperationName } from '../protocol/operations.ts';
 import { GangError } from '../protocol/problem.ts';
+import type { Context } from './context.ts';
 import type { Host } from './host.ts';
 
 /** The empty folder in which a program on a seat runs. It shows where a program has dropped its environment. */
@@ -19,5 +21,16 @@ export function requireAuthority(name: OperationName, host: Host): void {
     'forbidden',
     'This process belongs to a seat of a gang at work, and a seat may neither start a gang nor steer one.',
     'Answer the request yourself. If this is no seat, unset GANG8_SEAT.',
+  );
+}
+
+/** The id of the run that a caller names. A blind council's runs name their seats, so they are for people only. */
+export async function admitRun(name: string, { history, host }: Context): Promise<string> {
+  const run = await history.resolve(name);
+  if (host.authority.includes('decide') || history.state(run).start.request.mode !== BLIND_MODE) return run;
+  throw new GangError(
+    'forbidden',
+    'That run belongs to a blind council.',
+    'Read it by hat, through the council.',
   );
 }

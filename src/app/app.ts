@@ -8,11 +8,13 @@ import {
   type OutputOf,
   type ParsedInputOf,
 } from '../protocol/operations.ts';
-import { requireAuthority } from './admission.ts';
+import { admitRun, requireAuthority } from './admission.ts';
 import { createContext } from './context.ts';
 import type { Listener, Unsubscribe } from './feed.ts';
 import type { Host } from './host.ts';
+import { chats } from './operations/chats.ts';
 import { control } from './operations/control.ts';
+import { councils } from './operations/councils.ts';
 import { decisions } from './operations/decisions.ts';
 import type { Handlers, Parts } from './operations/handlers.ts';
 import { history } from './operations/history.ts';
@@ -36,7 +38,16 @@ export interface App {
   close(): Promise<void>;
 }
 
-const HANDLERS: Handlers = { ...control, ...decisions, ...reading, ...history, ...memory, ...seats };
+const HANDLERS: Handlers = {
+  ...control,
+  ...decisions,
+  ...reading,
+  ...history,
+  ...memory,
+  ...seats,
+  ...councils,
+  ...chats,
+};
 
 export function createApp(host: Host): App {
   const context = createContext(host);
@@ -44,13 +55,13 @@ export function createApp(host: Host): App {
 }
 
 function appFor(parts: Parts): App {
-  const { host, history, feed, runner, governor } = parts;
+  const { host, feed, runner, governor } = parts;
   return {
     async call<Name extends OperationName>(name: Name, given: InputOf<Name>): Promise<OutputOf<Name>> {
       await settleDeliveries(parts);
       requireAuthority(name, host);
       const parsed: { run?: string } = parseInput(OPERATIONS[name].input, given) as object;
-      const input = parsed.run === undefined ? parsed : { ...parsed, run: await history.resolve(parsed.run) };
+      const input = parsed.run === undefined ? parsed : { ...parsed, run: await admitRun(parsed.run, parts) };
       return HANDLERS[name](input as ParsedInputOf<Name>, parts);
     },
     as({ name, authority }) {

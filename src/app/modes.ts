@@ -3,6 +3,7 @@
 import type { Run } from '../engine/run.ts';
 import { auto, type Choice } from '../modes/auto.ts';
 import { bestOfN } from '../modes/best-of-n.ts';
+import { blind } from '../modes/blind.ts';
 import { conclave } from '../modes/conclave.ts';
 import { consensus } from '../modes/consensus.ts';
 import { consult } from '../modes/consult.ts';
@@ -17,6 +18,7 @@ import { review } from '../modes/review.ts';
 import { team } from '../modes/team.ts';
 import type { Mode, Outcome } from '../moves/finish.ts';
 import { panelSize } from '../policy/roles.ts';
+import { BLIND_MODE } from '../protocol/conversation.ts';
 import { GangError } from '../protocol/problem.ts';
 import { expectedCalls, type ModeName } from '../protocol/routes.ts';
 import { listOf } from '../protocol/words.ts';
@@ -38,6 +40,7 @@ const MODES: Record<ModeName, (run: Run, brief?: string) => Promise<Outcome>> = 
 
 /** These need more than a request, so they are not on the list that people choose from. */
 const UNLISTED = new Map<string, Mode>([
+  [BLIND_MODE, blind],
   ['team', team],
   ['record', record],
 ]);

@@ -1,4 +1,5 @@
 // Turns a request into a run. Everything that can be refused is refused here, before any paid call.
+
 import type { RunStart } from '../protocol/events.ts';
 import { sha256 } from '../protocol/hash.ts';
 import type { ParsedInputOf } from '../protocol/operations.ts';
@@ -6,6 +7,7 @@ import { GangError } from '../protocol/problem.ts';
 import type { RunRequest } from '../protocol/request.ts';
 import type { ModeOptions } from '../protocol/routes.ts';
 import { listOf } from '../protocol/words.ts';
+import { admitRun } from './admission.ts';
 import { type Handed, readAttachments } from './attachments.ts';
 import { readChanges } from './changes.ts';
 import { requireMode } from './modes.ts';
@@ -19,7 +21,7 @@ import { folderOf, resolveFolders } from './workspace.ts';
 type Input = ParsedInputOf<'run.start'>;
 
 /** What the coordinator itself may add to a request. */
-interface Extras extends Pick<RunStart, 'submission'> {
+export interface Extras extends Pick<RunStart, 'submission'> {
   id?: string;
   /** A mode that is not on the list that people choose from. */
   mode?: string;
@@ -39,7 +41,7 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
   const folders = resolveFolders(parts, input);
   const team = input.team ? await loadTeam(parts, input.team) : undefined;
   const changes = mode === 'review' ? await changesToReview(parts, input.changes) : undefined;
-  const continues = input.continues && (await history.resolve(input.continues));
+  const continues = input.continues && (await admitRun(input.continues, parts));
   const attached = await readAttachments(parts, input.attach);
   const setup = await loadSetup({ ...host, backend: input.backend ?? host.backend });
   const seated = await chooseRoster(setup, governor, input.seats);

@@ -2,6 +2,7 @@
 
 import type * as z from 'zod';
 import { CONTROL } from './operations/control.ts';
+import { CHATS, COUNCILS } from './operations/conversations.ts';
 import { DECISIONS } from './operations/decisions.ts';
 import { HISTORY } from './operations/history.ts';
 import { MEMORY } from './operations/memory.ts';
@@ -10,7 +11,16 @@ import { SEATS } from './operations/seats.ts';
 
 export type { Authority } from './operations/operation.ts';
 
-export const OPERATIONS = { ...CONTROL, ...DECISIONS, ...READING, ...HISTORY, ...MEMORY, ...SEATS };
+export const OPERATIONS = {
+  ...CONTROL,
+  ...DECISIONS,
+  ...READING,
+  ...HISTORY,
+  ...MEMORY,
+  ...SEATS,
+  ...COUNCILS,
+  ...CHATS,
+};
 
 export type OperationName = keyof typeof OPERATIONS;
 export type InputOf<Name extends OperationName> = z.input<(typeof OPERATIONS)[Name]['input']>;

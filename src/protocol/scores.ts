@@ -1,6 +1,9 @@
 // How each model has done, counted from the logs. Every figure carries the size of its sample.
+
 import * as z from 'zod';
+import { blindScores, type Conversation, hasEntry, hatsOf } from './conversation.ts';
 import type { EventOf, RunEvent } from './events.ts';
+import type { SeatInfo } from './seats.ts';
 
 /** `value` is a mean over `n` cases; for something that either happens or not, that is a share. */
 const Figure = z.object({ value: z.number(), n: z.number() });
@@ -8,6 +11,7 @@ type Figure = z.infer<typeof Figure>;
 
 export const MEASURES = {
   blind: 'Blind pairings won',
+  council: 'Blind council score',
   wins: 'Contests won',
   gates: 'Gates passed first try',
   findings: 'Findings confirmed',
@@ -34,13 +38,18 @@ export class Scoreboard {
     if (start?.type !== 'run.started' || start.roster.some(({ kind }) => kind === 'mock')) return;
     for (const [id, measure, value] of casesIn(events)) {
       const seat = start.roster.find((member) => member.id === id);
-      if (!seat) continue;
-      const figures = this.models.get(seat.model ?? seat.id) ?? {};
-      const { value: mean, n } = figures[measure] ?? { value: 0, n: 0 };
-      this.models.set(seat.model ?? seat.id, {
-        ...figures,
-        [measure]: { value: (mean * n + Number(value)) / (n + 1), n: n + 1 },
-      });
+      if (seat) this.count(seat, measure, Number(value));
+    }
+  }
+
+  /** While a council can still be scored, its scores would show here who wears which hat. One hat hides nobody. */
+  addCouncil(council: Conversation): void {
+    const hats = hatsOf(council);
+    const isOver = hasEntry(council, 'revealed') || hasEntry(council, 'closed');
+    if (!isOver || hats.length < 2 || hats.some(({ seat }) => seat.kind === 'mock')) return;
+    for (const { hat, seat } of hats) {
+      const given = blindScores(council).get(hat);
+      if (given) this.count(seat, 'council', given.score);
     }
   }
 
@@ -49,6 +58,12 @@ export class Scoreboard {
       .map(([model, figures]) => ({ model, figures }))
       .sort((a, b) => (a.model < b.model ? -1 : 1));
   }
+
+  private count({ id, model = id }: SeatInfo, measure: Measure, value: number): void {
+    const figures = this.models.get(model) ?? {};
+    const { value: mean, n } = figures[measure] ?? { value: 0, n: 0 };
+    this.models.set(model, { ...figures, [measure]: { value: (mean * n + value) / (n + 1), n: n + 1 } });
+  }
 }
 
 export function describeFigure(measure: string, figure: Figure | undefined): string {
@@ -56,7 +71,7 @@ export function describeFigure(measure: string, figure: Figure | undefined): str
   const value =
     measure === 'usd'
       ? `$${figure.value.toFixed(4)}`
-      : measure === 'seconds'
+      : measure === 'seconds' || measure === 'council'
         ? figure.value.toFixed(1)
         : `${Math.round(figure.value * 100)}%`;
   return `${value} (n=${figure.n})`;

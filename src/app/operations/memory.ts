@@ -1,4 +1,5 @@
 // Decisions, scores and teams.
+
 import { randomBytes } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { decisionMarkdown } from '../../protocol/decision-record.ts';
@@ -7,6 +8,7 @@ import type { MEMORY } from '../../protocol/operations/memory.ts';
 import { normalPath } from '../../protocol/paths.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { Scoreboard } from '../../protocol/scores.ts';
+import { Conversations } from '../../store/conversations.ts';
 import { readDecisions, saveDecision } from '../../store/decisions.ts';
 import { loadSetup } from '../setup.ts';
 import { listTeams } from '../teams.ts';
@@ -79,8 +81,9 @@ export const memory: Handlers<keyof typeof MEMORY> = {
     return history.report(await runner.start(start, setup, [text]));
   },
 
-  async 'score.list'(_input, { history }) {
+  async 'score.list'(_input, { history, store }) {
     const board = new Scoreboard();
+    for (const council of await new Conversations(store, 'council').list()) board.addCouncil(council);
     for (const { run, error, demonstration } of await history.list()) {
       if (error?.code !== 'damaged' && !demonstration) board.add(history.events(run));
       await setImmediate();

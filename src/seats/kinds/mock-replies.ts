@@ -37,7 +37,7 @@ A mock seat writes the same small rate limiter whatever it is asked. The request
 `,
 };
 
-export function mockReply({ seat, role, system, messages }: SeatRequest): string {
+export function mockReply({ role, system, messages }: SeatRequest): string {
   const prompt = messages[0]?.text ?? '';
   const request = section(prompt, 'request');
   const outputs = section(prompt, 'outputs').split('\n').filter(Boolean);
@@ -56,7 +56,7 @@ export function mockReply({ seat, role, system, messages }: SeatRequest): string
       reason: 'A mock seat ranks in the order shown.',
     });
   if (role === 'panelist' || role === 'consultant' || role === 'member') {
-    return `This is the demonstration take of ${seat}, which holds no view.\n\n{"confidence": 0.8, "done": true}`;
+    return `This is the demonstration take of a mock seat, which holds no view.\n\n{"confidence": 0.8, "done": true}`;
   }
   if (outputs.length > 0) return artifacts(outputs, request);
   if (ASKS_FOR_FILES.test(request)) return artifacts([`${freeFolder(prompt)}/README.md`], request);

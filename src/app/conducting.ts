@@ -1,0 +1,45 @@
+// What councils and chats do alike with the runs in which their seats speak.
+import { type Conversation, hasEntry, runsOf } from '../protocol/conversation.ts';
+import { parseInput } from '../protocol/input.ts';
+import { type InputOf, OPERATIONS } from '../protocol/operations.ts';
+import { GangError, toProblem } from '../protocol/problem.ts';
+import { control } from './operations/control.ts';
+import type { Parts } from './operations/handlers.ts';
+import { type Extras, startRun } from './start.ts';
+
+export function startTurn(input: InputOf<'run.start'>, parts: Parts, extras?: Extras): Promise<string> {
+  return startRun(parseInput(OPERATIONS['run.start'].input, input), parts, extras);
+}
+
+export function requireOpen(conversation: Conversation, kind: 'council' | 'chat'): void {
+  if (hasEntry(conversation, 'closed'))
+    throw new GangError('not_open', `The ${kind} ${conversation.id} is closed.`, `Start a new ${kind}.`);
+}
+
+/** The caller's server may have been restarted, so what that cut short is resumed first. */
+export async function awaitTurns(runs: string[], seconds: number, parts: Parts): Promise<void> {
+  const waiting = runs
+    .filter((run) => parts.store.has(run))
+    .map(async (run) => {
+      if (parts.history.report(run).error?.code === 'interrupted')
+        await control['run.resume']({ run, limits: {}, guidance: {}, force: false }, parts).catch(
+          unlessOvertaken,
+        );
+      await control['run.wait']({ run, wait: seconds }, parts);
+    });
+  await Promise.all(waiting);
+}
+
+/** Work that waits for a person is theirs to settle, and stays. */
+export async function stopTurns(conversation: Conversation, parts: Parts): Promise<void> {
+  for (const run of runsOf(conversation).filter((known) => parts.store.has(known))) {
+    const { status, pending, changeset } = parts.history.report(run);
+    if ((status === 'running' || status === 'paused') && !pending && !changeset)
+      await control['run.cancel']({ run }, parts).catch(unlessOvertaken);
+  }
+}
+
+/** Another caller got there first, or the run ended by itself. */
+function unlessOvertaken(error: unknown): void {
+  if (toProblem(error).code !== 'not_open') throw error;
+}

@@ -1,0 +1,73 @@
+// The records of blind councils and chats. Each is only appended to, so several processes agree on what came first.
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, readdir, readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { type Conversation, ConversationEntry } from '../protocol/conversation.ts';
+import { GangError } from '../protocol/problem.ts';
+import type { ProjectStore } from './layout.ts';
+
+const VERSION = 1;
+const ID = /^[0-9a-f]{12}$/;
+
+export class Conversations {
+  private readonly folder: string;
+
+  constructor(
+    store: ProjectStore,
+    private readonly kind: 'council' | 'chat',
+  ) {
+    this.folder = join(store.folder, `${kind}s`);
+  }
+
+  async open(entry: ConversationEntry): Promise<Conversation> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    return this.append(randomBytes(6).toString('hex'), entry);
+  }
+
+  async append(id: string, entry: ConversationEntry): Promise<Conversation> {
+    // It starts a line of its own even after one that a crash tore.
+    const line = `\n${JSON.stringify({ v: VERSION, at: new Date().toISOString(), ...entry })}`;
+    await appendFile(this.fileOf(id), line, { mode: 0o600, flush: true });
+    return this.read(id);
+  }
+
+  async read(id: string): Promise<Conversation> {
+    const text = ID.test(id) && existsSync(this.fileOf(id)) ? await readFile(this.fileOf(id), 'utf8') : '';
+    const lines = text.split('\n').flatMap(wholeLine);
+    if (!lines[0]) {
+      const hint = `Use the id that you were given when the ${this.kind} began, in the same project.`;
+      throw new GangError('not_found', `This project has no ${this.kind} "${id}".`, hint);
+    }
+    const entries = ConversationEntry.array().safeParse(lines).data;
+    if (entries && lines.every(({ v }) => v === VERSION)) return { id, created: lines[0].at, entries };
+    throw new GangError(
+      'damaged',
+      `${this.fileOf(id)} is damaged, or was written by a newer Gang of 8.`,
+      `Update Gang of 8, or start a new ${this.kind}. It has been left as it is.`,
+    );
+  }
+
+  /** Newest first. One that cannot be read is left out; asking for it says why. */
+  async list(): Promise<Conversation[]> {
+    const all: Conversation[] = [];
+    for (const name of await readdir(this.folder).catch(() => []))
+      await this.read(basename(name, '.jsonl')).then(
+        (found) => all.push(found),
+        () => {},
+      );
+    return all.sort((a, b) => (a.created < b.created ? 1 : -1));
+  }
+
+  private fileOf(id: string): string {
+    return join(this.folder, `${id}.jsonl`);
+  }
+}
+
+function wholeLine(line: string): { v: number; at: string }[] {
+  try {
+    return [JSON.parse(line) ?? {}];
+  } catch {
+    return [];
+  }
+}
