@@ -46,7 +46,7 @@ export function makeCall(execution: Execution, key: string, input: string, given
       const began = Date.now();
       const { limits, usage: sofar } = execution.state;
       const usdLeft = limits.usd === undefined ? undefined : limits.usd - (sofar.usd ?? 0);
-      const result = await seat.ask({ ...request, usdLeft }, signal);
+      const result = await seat.ask({ ...request, usdLeft, timeout: limits.timeout }, signal);
       // A reply that beat the stop is paid for and kept. A failure may be the stop's own doing.
       if (!result.ok) signal.throwIfAborted();
 

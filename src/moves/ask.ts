@@ -3,7 +3,7 @@
 import type { Call, Message, SeatResult } from '../engine/ports/seats.ts';
 import type { Run } from '../engine/run.ts';
 import { paragraphs } from '../protocol/markup.ts';
-import type { SeatFailure } from '../protocol/seats.ts';
+import { isTimeout, type SeatFailure } from '../protocol/seats.ts';
 import type { Reading } from '../replies/reading.ts';
 import { parseReply, type Reply } from '../replies/reply.ts';
 import { withSkillActions } from '../replies/skill-actions.ts';
@@ -103,12 +103,35 @@ async function callSeat(run: Run, call: Call): Promise<SeatResult> {
   let model: string | undefined;
   for (let attempt = 1; ; attempt++) {
     const result = await run.call(`call:${attempt}`, { ...call, model });
-    if (result.ok || result.failure.kind === 'cut_off') return result;
+    const timeout = failures.find(isTimeout);
+    if (result.ok || result.failure.kind === 'cut_off') {
+      if (timeout) noteRescue(run, call, timeout, model);
+      return result;
+    }
     failures.push(result.failure);
     const retry = await run.step(`retry:${attempt}`, failures, ({ bench }, signal) =>
       bench.retry(call.seat, failures, signal),
     );
-    if (!retry) return result;
+    if (!retry) return timeout ? { ok: false, failure: following(timeout, result.failure) } : result;
     model = retry.model;
   }
+}
+
+/** A timeout is never hidden by the answer that came after it. */
+function noteRescue(run: Run, { seat, role }: Call, timeout: SeatFailure, model?: string): void {
+  const rescue =
+    model === timeout.model ? 'A retry' : model ? `Its fallback model ${model}` : 'Its own model';
+  run.note('timed-out', {
+    type: 'seat.dropped',
+    seat,
+    role,
+    reason: `${timeout.message} ${rescue} answered.`,
+  });
+}
+
+/** Nor is it hidden by a later failure of another kind. */
+function following(timeout: SeatFailure, last: SeatFailure): SeatFailure {
+  if (timeout.message === last.message) return last;
+  const kind = timeout.kind === 'timeout' ? timeout.kind : last.kind;
+  return { ...last, kind, message: `${timeout.message} Then: ${last.message}` };
 }

@@ -92,11 +92,11 @@ export function explainMisses(job: Pick<Job<unknown>, 'role' | 'package'>, misse
     const hint = 'Nothing was changed. Resume the run to try again, with guidance or on another seat.';
     return { code: 'failed', message: `No usable reply for ${what}.\n${reasons}`, hint };
   }
-  if (misses.every(({ kind }) => kind === 'timeout')) {
+  if (misses.some(({ kind }) => kind === 'timeout')) {
     return {
       code: 'limit',
-      message: `Every seat hit its time limit on ${what}.\n${reasons}`,
-      hint: "Raise the seat's timeout, then resume the run.",
+      message: `No seat finished ${what} within its time limit.\n${reasons}`,
+      hint: "Raise the timeout that is named (limits.timeout with --timeout, a seat's in the config), then resume the run.",
     };
   }
   return {

@@ -29,6 +29,8 @@ export const Limits = z.object({
   repairs: z.int().min(0),
   /** Working time in milliseconds. Time spent waiting for a person is free. */
   time: z.number().positive(),
+  /** The longest that one call may take, in milliseconds. Without it, only silence ends a call. */
+  timeout: z.number().positive().optional(),
   usd: z.number().min(0).optional(),
   /** How many specialists may stand in one chain below the lead. */
   depth: z.int().min(0),

@@ -91,10 +91,17 @@ export const SeatFailure = z.object({
   ]),
   message: z.string(),
   retryAfterMs: z.number().optional(),
+  /** The setting that ended the call, such as `limits.timeout` or `timeouts.connection`. */
+  limit: z.string().optional(),
   /** The model that was asked for, unless the choice was left to the program. */
   model: z.string().optional(),
 });
 export type SeatFailure = z.infer<typeof SeatFailure>;
+
+/** A dead connection counts, though it is retried like any other lost one. */
+export function isTimeout({ kind, limit }: SeatFailure): boolean {
+  return kind === 'timeout' || limit !== undefined;
+}
 
 /** A figure that the provider did not give is absent, never zero. */
 export const CallUsage = z.object({

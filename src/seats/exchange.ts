@@ -10,7 +10,7 @@ import { affordableTokens, outputCap, priced, quoteFor } from './money.ts';
 import type { Profile } from './profile.ts';
 import { ResponseCache } from './response-cache.ts';
 import { isTransient } from './retry.ts';
-import { silenceOf, Watchdog } from './silence.ts';
+import { CALL_LIMIT, silenceOf, Watchdog } from './silence.ts';
 import { type Answer, failure } from './transport.ts';
 
 const MESSAGE_CHARS = 600;
@@ -53,7 +53,9 @@ export async function exchange(seat: Profile, given: SeatRequest, signal: AbortS
     model,
   };
   // One passing fault says little; the governor notes it when the retries are spent.
-  if (!signal.aborted && !isTransient(fault)) await seat.record.failed(fault, login);
+  // One run's haste says nothing, and must not bench the seat for other runs.
+  if (!signal.aborted && !isTransient(fault) && fault.limit !== CALL_LIMIT)
+    await seat.record.failed(fault, login);
   return { ok: false, failure: fault, ...spent };
 }
 
@@ -88,7 +90,7 @@ function blind({ images, ...turn }: Turn): Turn {
 
 async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal): Promise<Answer> {
   const { config, transport, traits, access } = seat.is;
-  const watchdog = new Watchdog(silenceOf(config, traits.silence));
+  const watchdog = new Watchdog({ ...silenceOf(config, traits.silence), call: request.timeout });
   const live = maskedStream(access.key, request.onText);
   const flood = new AbortController();
   let written = 0;

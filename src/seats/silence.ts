@@ -1,4 +1,4 @@
-// Limits on silence, never on duration: a seat that keeps streaming is working.
+// Limits on silence. A seat that keeps streaming is working, unless the run limits how long a call may take.
 import type { SeatResult } from '../engine/ports/seats.ts';
 import type { SeatConfig } from '../protocol/seat-config.ts';
 import { duration } from '../protocol/words.ts';
@@ -26,7 +26,14 @@ export function silenceOf({ timeout, timeouts }: SeatConfig, usual = minutes(30,
   };
 }
 
-const COMPLAINTS: Record<keyof Silence, string> = {
+export const CALL_LIMIT = 'limits.timeout';
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+type Limit = keyof Silence | 'call';
+
+const COMPLAINTS: Record<Limit, string> = {
+  call: 'It had not finished after',
   firstToken: 'It gave no first token in',
   connection: 'Its connection was dead for',
   progress: 'It made no progress for',
@@ -36,12 +43,13 @@ export class Watchdog {
   /** Set once a limit has fired. */
   verdict: SeatResult | undefined;
   private readonly aborter = new AbortController();
-  private readonly timers = new Map<keyof Silence, NodeJS.Timeout>();
+  private readonly timers = new Map<Limit, NodeJS.Timeout>();
   private stopped = false;
   readonly signal = this.aborter.signal;
 
-  constructor(private readonly limits: Silence) {
+  constructor(private readonly limits: Silence & { call?: number }) {
     this.arm('firstToken');
+    this.arm('call');
   }
 
   readonly alive = (): void => {
@@ -56,18 +64,20 @@ export class Watchdog {
     for (const timer of this.timers.values()) clearTimeout(timer);
   }
 
-  private arm(limit: keyof Silence): void {
-    if (this.stopped) return;
+  private arm(limit: Limit): void {
+    const ms = this.limits[limit];
+    if (this.stopped || ms === undefined || ms > LONGEST_TIMER_MS) return;
     const fire = (): void => {
-      const message = `${COMPLAINTS[limit]} ${duration(this.limits[limit])}, its timeout (timeouts.${limit}).`;
+      const setting = limit === 'call' ? CALL_LIMIT : `timeouts.${limit}`;
+      const message = `${COMPLAINTS[limit]} ${duration(ms)}, its timeout (${setting}).`;
       // A new connection may well work, whereas a model that stalled would only be paid to stall again.
       this.verdict = {
         ok: false,
-        failure: { kind: limit === 'connection' ? 'network' : 'timeout', message },
+        failure: { kind: limit === 'connection' ? 'network' : 'timeout', message, limit: setting },
       };
       this.stop();
       this.aborter.abort();
     };
-    this.timers.set(limit, this.timers.get(limit)?.refresh() ?? setTimeout(fire, this.limits[limit]));
+    this.timers.set(limit, this.timers.get(limit)?.refresh() ?? setTimeout(fire, ms));
   }
 }

@@ -34,6 +34,8 @@ export interface SeatRequest extends Omit<Call, 'messages'> {
   messages: Turn[];
   /** Whether the seat should prefer its cheaper model. */
   thrifty?: boolean;
+  /** The longest that the call may take, in milliseconds. */
+  timeout?: number;
   /** What the run's cost limit leaves. */
   usdLeft?: number;
   /** Set where that pays for less than the seat's usual cap on a reply. */
