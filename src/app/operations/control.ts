@@ -63,7 +63,8 @@ function requireOpen({ status, start }: RunState, verb: string): void {
 
 /** A limit that was raised in the config since the run stopped applies to it. */
 function raised(limits: Limits, configured: Limits): Limits {
-  const usd = limits.usd === undefined ? configured.usd : Math.max(limits.usd, configured.usd ?? 0);
+  const optional = (name: 'usd' | 'timeout'): number | undefined =>
+    limits[name] === undefined ? configured[name] : Math.max(limits[name], configured[name] ?? 0);
   return {
     ...limits,
     ...Object.fromEntries(
@@ -72,6 +73,7 @@ function raised(limits: Limits, configured: Limits): Limits {
         Math.max(limits[name], configured[name]),
       ]),
     ),
-    usd,
+    usd: optional('usd'),
+    timeout: optional('timeout'),
   };
 }
