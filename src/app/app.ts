@@ -21,6 +21,7 @@ import { history } from './operations/history.ts';
 import { memory } from './operations/memory.ts';
 import { reading } from './operations/reading.ts';
 import { seats } from './operations/seats.ts';
+import { settings } from './operations/settings.ts';
 import { Runner } from './runner.ts';
 import { settleDeliveries } from './settling.ts';
 
@@ -45,6 +46,7 @@ const HANDLERS: Handlers = {
   ...history,
   ...memory,
   ...seats,
+  ...settings,
   ...councils,
   ...chats,
 };

@@ -35,6 +35,18 @@ export async function loadConfig(place: ConfigPlace, env: Host['env']): Promise<
   return config;
 }
 
+/** The config, beside what the file itself says and where. */
+export async function inspectConfig(
+  place: ConfigPlace,
+): Promise<{ config: Config; written: unknown; lineOf(path: string[]): number }> {
+  const source = await readSource(place);
+  return {
+    config: validate(source),
+    written: valuesOf(source),
+    lineOf: (path) => lineOf(source.document, source.lines, path),
+  };
+}
+
 /** Changes the file and keeps its comments. An edit that would leave it invalid is not saved. */
 export async function editConfig(place: ConfigPlace, edit: (document: Document) => void): Promise<void> {
   const source = await readSource(place);

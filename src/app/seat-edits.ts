@@ -67,7 +67,7 @@ function keysAt(document: Document, section: string): string[] {
 }
 
 /** Null removes. A key with nothing after it, as when its entries are commented out, becomes a map. */
-function put(document: Document, path: unknown[], value: unknown): void {
+export function put(document: Document, path: unknown[], value: unknown): void {
   if (value === null || value === undefined) {
     if (document.hasIn(path)) document.deleteIn(path);
     return;

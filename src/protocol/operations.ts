@@ -8,6 +8,7 @@ import { HISTORY } from './operations/history.ts';
 import { MEMORY } from './operations/memory.ts';
 import { READING } from './operations/reading.ts';
 import { SEATS } from './operations/seats.ts';
+import { SETTINGS } from './operations/settings.ts';
 
 export type { Authority } from './operations/operation.ts';
 
@@ -18,6 +19,7 @@ export const OPERATIONS = {
   ...HISTORY,
   ...MEMORY,
   ...SEATS,
+  ...SETTINGS,
   ...COUNCILS,
   ...CHATS,
 };

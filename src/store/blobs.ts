@@ -1,7 +1,7 @@
 // Prompts, replies and files, each stored once under the hash of its content.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Blobs } from '../engine/ports/store.ts';
 import { sha256 } from '../protocol/hash.ts';
@@ -33,4 +33,8 @@ export function openBlobs(folder: string): Blobs {
       );
     },
   };
+}
+
+export async function storedHashes(folder: string): Promise<string[]> {
+  return existsSync(folder) ? (await readdir(folder)).filter((name) => /^[0-9a-f]{64}$/.test(name)) : [];
 }

@@ -12,6 +12,8 @@ export interface RunFolder {
   inbox: string;
   /** Dependencies that its seats installed. */
   packages: string;
+  /** There once its transcript has been trimmed. */
+  trimmed: string;
 }
 
 export const RUN_ID_LENGTH = 10;
@@ -80,6 +82,7 @@ export class ProjectStore {
       owners: inside('owners'),
       inbox: inside('inbox'),
       packages: inside('packages'),
+      trimmed: inside('trimmed.json'),
     };
   }
 

@@ -1,6 +1,7 @@
 // Keeping the stored runs.
 import { rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { EXPORTS, exportName } from '../../protocol/export-formats.ts';
 import type { HISTORY } from '../../protocol/operations/history.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { claim } from '../../store/ownership.ts';
@@ -9,6 +10,12 @@ import type { Handlers } from './handlers.ts';
 
 export const history: Handlers<keyof typeof HISTORY> = {
   'run.thread': async ({ run }, parts) => ({ runs: threadOf(parts, run) }),
+
+  async 'run.export'({ run, format }, parts) {
+    const { exportWhole } = await import('../export/whole.ts');
+    const base64 = (await exportWhole(parts, run, format)).toString('base64');
+    return { filename: exportName(run, format), mediaType: EXPORTS[format].mediaType, base64 };
+  },
 
   async 'run.delete'({ run }, { store, history, host, feed }) {
     const { pending } = (await history.list()).find((summary) => summary.run === run) ?? {};

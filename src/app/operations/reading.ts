@@ -1,10 +1,10 @@
 // Looking at runs.
 import type { READING } from '../../protocol/operations/reading.ts';
 import { needsPerson } from '../../protocol/state.ts';
-import { unifiedDiff } from '../../protocol/unified-diff.ts';
 import { openBlobs } from '../../store/blobs.ts';
 import { verifyBlobs } from '../../store/verify.ts';
 import { codec } from '../../workspace/codec.ts';
+import { readableDiff } from '../diffs.ts';
 import type { Handlers } from './handlers.ts';
 
 export const reading: Handlers<keyof typeof READING> = {
@@ -17,13 +17,7 @@ export const reading: Handlers<keyof typeof READING> = {
 
   async 'run.diff'({ run }, { history, store }) {
     const report = history.report(run);
-    const blobs = openBlobs(store.run(run).blobs);
-    const textOf = async (hash: string | null): Promise<string | null> =>
-      hash ? codec.decode(await blobs.get(hash)) : '';
-    let diff = '';
-    for (const file of report.files)
-      diff += unifiedDiff(file, await textOf(file.base), await textOf(file.next));
-    return { ...report, diff };
+    return { ...report, diff: await readableDiff(report.files, openBlobs(store.run(run).blobs)) };
   },
 
   async 'run.audit'({ run, verify }, { history, store }) {
@@ -32,7 +26,7 @@ export const reading: Handlers<keyof typeof READING> = {
     const verified = verify
       ? {
           events: events.length,
-          blobs: await verifyBlobs(store.run(run).blobs, events),
+          blobs: await verifyBlobs(store.run(run), events),
           head: events.at(-1)?.hash ?? '',
         }
       : undefined;

@@ -5,10 +5,12 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { addEvidenceCommands } from './commands/evidence.ts';
+import { addHistoryCommands } from './commands/history.ts';
 import { addMemoryCommands } from './commands/memory.ts';
 import { addReviewCommand } from './commands/review.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addSeatCommands } from './commands/seats.ts';
+import { addSettingCommands } from './commands/settings.ts';
 import { addStartCommands } from './commands/start.ts';
 import { addSteeringCommands } from './commands/steer.ts';
 import { Session } from './session.ts';
@@ -24,6 +26,7 @@ async function main(args: string[]): Promise<void> {
     .description('One model does. Another checks. You approve.')
     .version(version)
     .option('--json', 'print exactly one JSON document, and never ask')
+    .option('--cwd <folder>', "the project: a folder, or a workspace's name")
     .option('--config <file>', 'the config file to use')
     .addOption(
       new Option('--backend <name>', '"mock" gives an offline demonstration').choices(['configured', 'mock']),
@@ -42,7 +45,9 @@ async function main(args: string[]): Promise<void> {
   addSteeringCommands(program, session);
   addMemoryCommands(program, session);
   addEvidenceCommands(program, session);
+  addHistoryCommands(program, session);
   addSeatCommands(program, session);
+  addSettingCommands(program, session);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -12,6 +12,7 @@ import { inert } from './style.ts';
 
 export interface GlobalOptions {
   config?: string;
+  cwd?: string;
   backend?: Host['backend'];
 }
 
@@ -28,21 +29,49 @@ export class Session {
     return !this.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
   }
 
+  /** This command line as a host. A command that serves others overrides the name, the authority or the folder. */
+  async host(overrides: Partial<Host> = {}): Promise<Host> {
+    return {
+      name: 'cli',
+      authority: PERSON,
+      env: process.env,
+      assets: dirname(realpathSync(process.argv[1] ?? '.')),
+      warn: (text) => this.note(text),
+      configPath: this.options().config,
+      backend: this.options().backend,
+      ...overrides,
+      folder: overrides.folder ?? (await this.folder()),
+    };
+  }
+
+  /**
+   * The project: what --cwd names, else the current folder. The default workspace stands in, and says so, where that
+   * is no project, or anywhere for a command that asks for it.
+   */
+  async folder({ preferDefault = false } = {}): Promise<string> {
+    const { defaultWorkspace, folderMeant, isNoProject, workspaceFolder } = await import(
+      '../../app/named-projects.ts'
+    );
+    const [{ cwd }, { env }] = [this.options(), process];
+    if (cwd !== undefined) return folderMeant(env, cwd, process.cwd());
+    const chosen = defaultWorkspace(env);
+    if (!chosen || !(preferDefault || isNoProject(env, process.cwd()))) return process.cwd();
+    const folder = workspaceFolder(env, chosen.name);
+    this.note(`Working in ${folder}, the default workspace "${chosen.name}". --cwd names another folder.`);
+    return folder;
+  }
+
   /** Loaded on first use, so that help and usage errors come at once. */
-  app(): Promise<App> {
-    this.opening ??= import('../../app/app.ts').then(({ createApp }) =>
-      createApp({
-        name: 'cli',
-        authority: PERSON,
-        folder: process.cwd(),
-        env: process.env,
-        assets: dirname(realpathSync(process.argv[1] ?? '.')),
-        warn: (text) => process.stderr.write(`${inert(text)}\n`),
-        configPath: this.options().config,
-        backend: this.options().backend,
-      }),
+  app(overrides?: Partial<Host>): Promise<App> {
+    this.opening ??= Promise.all([import('../../app/app.ts'), this.host(overrides)]).then(
+      ([{ createApp }, host]) => createApp(host),
     );
     return this.opening;
+  }
+
+  /** Says something that is no part of the answer. */
+  note(text: string): void {
+    process.stderr.write(`${inert(text)}\n`);
   }
 
   async call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EXPORT_FORMATS } from '../export-formats.ts';
 import { RunReport } from '../report.ts';
 import { type Operations, run } from './operation.ts';
 
@@ -8,6 +9,15 @@ export const HISTORY = {
     authority: 'read',
     input: z.object({ run }),
     output: z.object({ runs: z.array(RunReport) }),
+  },
+  'run.export': {
+    summary: "One run or all as self-contained JSONL or Markdown, or a run's files as a zip or a patch.",
+    authority: 'read',
+    input: z.object({
+      run: run.optional().describe('A run id, a unique prefix of one, or "latest"; by default every run'),
+      format: z.enum(EXPORT_FORMATS).default('markdown'),
+    }),
+    output: z.object({ filename: z.string(), mediaType: z.string(), base64: z.string() }),
   },
   'run.delete': {
     summary: 'Remove a run from the store. The project is not touched.',

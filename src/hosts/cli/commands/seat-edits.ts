@@ -96,7 +96,7 @@ function settingsOf(command: string[], { set = {}, unset = [], ...named }: SeatO
 }
 
 /** Numbers, booleans and lists are written as in JSON. Anything else is text. */
-function typed(value: string): unknown {
+export function typed(value: string): unknown {
   try {
     return JSON.parse(value);
   } catch {

@@ -1,0 +1,55 @@
+// A run as a file that stands alone. It comes in pieces, so that a caller who writes them out holds one at a time.
+
+import type { Blobs } from '../../engine/ports/store.ts';
+import type { DecisionRecord } from '../../protocol/decision-record.ts';
+import type { RunEvent } from '../../protocol/events.ts';
+import type { ExportFormat } from '../../protocol/export-formats.ts';
+import { GangError } from '../../protocol/problem.ts';
+import type { RunReport } from '../../protocol/report.ts';
+import { openBlobs, storedHashes } from '../../store/blobs.ts';
+import { readDecisions } from '../../store/decisions.ts';
+import { readTrim, type Trim } from '../../store/trim-note.ts';
+import type { Context } from '../context.ts';
+import { asJsonl } from './jsonl.ts';
+import { asMarkdown } from './markdown.ts';
+import { asPatch } from './patch.ts';
+import { asZip } from './zip.ts';
+
+/** All that is stored of one run. */
+export interface Stored {
+  report: RunReport;
+  events: RunEvent[];
+  decisions: DecisionRecord[];
+  blobs: Blobs;
+  hashes: Set<string>;
+  trimmed?: Trim;
+}
+
+export type Pieces = AsyncGenerator<string | Uint8Array>;
+
+const WRITERS: Record<ExportFormat, (stored: Stored) => Pieces> = {
+  jsonl: asJsonl,
+  markdown: asMarkdown,
+  patch: asPatch,
+  zip: asZip,
+};
+
+export async function* exportRun(
+  { history, store }: Pick<Context, 'history' | 'store'>,
+  run: string,
+  format: ExportFormat,
+): Pieces {
+  const folder = store.run(run);
+  const report = history.report(run);
+  if ((format === 'zip' || format === 'patch') && report.files.length === 0)
+    throw new GangError('usage', `The run ${run} has no files.`, 'Export it as Markdown or JSONL.');
+  yield* WRITERS[format]({
+    report,
+    // A run at work may have gone on since the report.
+    events: history.events(run).slice(0, report.seq),
+    decisions: (await readDecisions(store)).filter((decision) => decision.run === run),
+    blobs: openBlobs(folder.blobs),
+    hashes: new Set(await storedHashes(folder.blobs)),
+    trimmed: readTrim(folder),
+  });
+}

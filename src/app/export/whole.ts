@@ -1,0 +1,44 @@
+// An export as one value, for a host that cannot stream it.
+import { type ExportFormat, unreadable } from '../../protocol/export-formats.ts';
+import { GangError, toProblem } from '../../protocol/problem.ts';
+import { megabytes } from '../../protocol/size-limits.ts';
+import type { Context } from '../context.ts';
+import { exportRun, type Pieces } from './export.ts';
+
+/** In base 64 it must still fit in a string. */
+const MAX_BYTES = 256 * 2 ** 20;
+
+export async function exportWhole(
+  context: Context,
+  run: string | undefined,
+  format: ExportFormat,
+): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let size = 0;
+  for await (const piece of run === undefined
+    ? exportAll(context, format)
+    : exportRun(context, run, format)) {
+    const bytes = Buffer.from(piece);
+    pieces.push(bytes);
+    size += bytes.length;
+    if (size <= MAX_BYTES) continue;
+    throw new GangError(
+      'usage',
+      `The export is larger than the limit of ${megabytes(MAX_BYTES)} for one answer.`,
+      run ? 'Try another format.' : 'Export one run at a time, or use `gang8 export --all --output FILE`.',
+    );
+  }
+  return Buffer.concat(pieces);
+}
+
+async function* exportAll(context: Context, format: ExportFormat): Pieces {
+  if (format === 'zip' || format === 'patch')
+    throw new GangError('usage', `A ${format} holds the files of one run.`, 'Name the run.');
+  for (const { run } of (await context.history.list()).reverse()) {
+    try {
+      yield* exportRun(context, run, format);
+    } catch (error) {
+      yield unreadable(run, toProblem(error), format);
+    }
+  }
+}

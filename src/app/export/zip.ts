@@ -1,0 +1,20 @@
+// The files that a run adds or changes, at their paths. An archive cannot say that a file is deleted; a patch can.
+import { Zip, ZipDeflate } from 'fflate';
+import type { Pieces, Stored } from './export.ts';
+
+export async function* asZip({ report, blobs }: Stored): Pieces {
+  const ready: Uint8Array[] = [];
+  const zip = new Zip((error, piece) => {
+    if (error) throw error;
+    ready.push(piece);
+  });
+  for (const { path, next } of report.files) {
+    if (!next) continue;
+    const entry = Object.assign(new ZipDeflate(path), { mtime: report.updated });
+    zip.add(entry);
+    entry.push(await blobs.get(next), true);
+    yield* ready.splice(0);
+  }
+  zip.end();
+  yield* ready;
+}

@@ -1,0 +1,32 @@
+// The config, and projects by name.
+import type { SETTINGS } from '../../protocol/operations/settings.ts';
+import { listSettings, setKey } from '../config-settings.ts';
+import { addWorkspace, listWorkspaces, removeWorkspace, useWorkspace } from '../named-projects.ts';
+import { configPlace, expandPath } from '../places.ts';
+import type { Handlers } from './handlers.ts';
+
+export const settings: Handlers<keyof typeof SETTINGS> = {
+  'config.show': async (_input, { host }) => ({
+    config: configPlace(host).file,
+    settings: await listSettings(host),
+  }),
+
+  'config.set': async ({ key, value }, { host }) => ({ config: await setKey(host, key, value) }),
+
+  'workspace.list': async (_input, { host }) => ({ workspaces: listWorkspaces(host.env) }),
+
+  async 'workspace.add'({ name, folder }, { host: { env }, root }) {
+    addWorkspace(env, name, expandPath(folder, env, root));
+    return { workspaces: listWorkspaces(env) };
+  },
+
+  async 'workspace.use'({ name }, { host: { env } }) {
+    useWorkspace(env, name);
+    return { workspaces: listWorkspaces(env) };
+  },
+
+  async 'workspace.remove'({ name }, { host: { env } }) {
+    removeWorkspace(env, name);
+    return { workspaces: listWorkspaces(env) };
+  },
+};

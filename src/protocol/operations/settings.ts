@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import type { Operations } from './operation.ts';
+
+export const Setting = z.object({
+  key: z.string().describe('Dotted, such as limits.calls'),
+  value: z.unknown().describe('As the config file would hold it. Anything like a key reads "(hidden)"'),
+  source: z.enum(['default', 'file', 'environment', 'flag']),
+  where: z.string().optional().describe('The file and line, the variable or the flag'),
+});
+export type Setting = z.infer<typeof Setting>;
+
+export const Workspace = z.object({
+  name: z.string(),
+  folder: z.string(),
+  default: z.boolean(),
+  /** False once the folder has been moved or deleted. */
+  exists: z.boolean(),
+});
+export type Workspace = z.infer<typeof Workspace>;
+
+export const WorkspaceName = z
+  .string()
+  .toLowerCase()
+  .regex(/^[a-z0-9][\w.-]{0,63}$/, 'use up to 64 letters, digits, dots, dashes or underscores');
+
+const workspaces = z.object({ workspaces: z.array(Workspace) });
+
+export const SETTINGS = {
+  'config.show': {
+    summary: 'Every setting in force, and where its value came from. Keys are hidden.',
+    authority: 'read',
+    input: z.object({}),
+    output: z.object({ config: z.string(), settings: z.array(Setting) }),
+  },
+  'config.set': {
+    summary: 'Change one key of the config file, and keep its comments. Null removes the key.',
+    authority: 'configure',
+    input: z.object({
+      key: z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected a dotted key such as limits.calls'),
+      value: z.unknown().refine((value) => value !== undefined, 'give a value, or null to remove the key'),
+    }),
+    output: z.object({ config: z.string() }),
+  },
+  'workspace.list': {
+    summary: 'List the projects that have a name.',
+    authority: 'read',
+    input: z.object({}),
+    output: workspaces,
+  },
+  'workspace.add': {
+    summary: 'Give a project a name.',
+    authority: 'configure',
+    input: z.object({
+      name: WorkspaceName,
+      folder: z.string().min(1).default('.').describe('By default this project'),
+    }),
+    output: workspaces,
+  },
+  'workspace.use': {
+    summary: 'Choose the workspace that stands in where no project is at hand. Null chooses none.',
+    authority: 'configure',
+    input: z.object({ name: WorkspaceName.nullable() }),
+    output: workspaces,
+  },
+  'workspace.remove': {
+    summary: "Forget a project's name. Its files and its runs stay.",
+    authority: 'configure',
+    input: z.object({ name: WorkspaceName }),
+    output: workspaces,
+  },
+} as const satisfies Operations;
