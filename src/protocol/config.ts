@@ -36,6 +36,7 @@ export const Config = z.strictObject({
       calls: z.int().min(1).default(60),
       repairs: z.int().min(0).default(2),
       time: Duration.prefault('2h'),
+      timeout: Duration.optional(),
       usd: z.number().min(0).optional(),
       depth: z.int().min(0).default(2),
       fanout: z.int().min(1).default(8),

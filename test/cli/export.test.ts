@@ -45,6 +45,13 @@ test('a patch and a zip hold the bytes that approval delivers, in any encoding',
   await apply('--reverse');
   expect(twin.files('hex')).toEqual(before);
 
+  expect(await app.call('run.file', { run, path: './there/moved.bin' })).toEqual({
+    filename: 'moved.bin',
+    mediaType: 'application/octet-stream',
+    base64: 'AAEC',
+  });
+  await expect(app.call('run.file', { run, path: 'gone.bin' })).rejects.toThrow('writes no file');
+
   const { stderr } = await gang8(user, ['export', run, '-o', join(user.folder, 'files.zip')]);
   const zipped = Object.entries(unzipSync(readFileSync(join(user.folder, 'files.zip'))));
   expect(

@@ -138,9 +138,11 @@ test('a workspace is reached by --cwd, and the default never stands in for a pro
 
 test('a name is not given twice, nor to what is no folder', async () => {
   const { app, machine: user } = gang({ script: {} });
-  await app.call('workspace.add', { name: 'a' });
-  await expect(app.call('workspace.add', { name: 'a', folder: user.home })).rejects.toThrow('already');
-  await expect(app.call('workspace.add', { name: 'b', folder: 'nowhere' })).rejects.toThrow('not a folder');
-  await expect(app.call('workspace.add', { name: '../b' })).rejects.toThrow('letters');
-  await expect(app.call('workspace.use', { name: 'b' })).rejects.toThrow('no workspace named "b"');
+  await app.call('workspace.add', { workspace: 'a' });
+  await expect(app.call('workspace.add', { workspace: 'a', folder: user.home })).rejects.toThrow('already');
+  await expect(app.call('workspace.add', { workspace: 'b', folder: 'nowhere' })).rejects.toThrow(
+    'not a folder',
+  );
+  await expect(app.call('workspace.add', { workspace: '../b' })).rejects.toThrow('letters');
+  await expect(app.call('workspace.use', { workspace: 'b' })).rejects.toThrow('no workspace named "b"');
 });

@@ -1,4 +1,5 @@
 // An export as one value, for a host that cannot stream it.
+import { BLIND_MODE } from '../../protocol/conversation.ts';
 import { type ExportFormat, unreadable } from '../../protocol/export-formats.ts';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { megabytes } from '../../protocol/size-limits.ts';
@@ -34,7 +35,9 @@ export async function exportWhole(
 async function* exportAll(context: Context, format: ExportFormat): Pieces {
   if (format === 'zip' || format === 'patch')
     throw new GangError('usage', `A ${format} holds the files of one run.`, 'Name the run.');
-  for (const { run } of (await context.history.list()).reverse()) {
+  for (const { run, mode } of (await context.history.list()).reverse()) {
+    // A blind council's runs name their seats, so they are for people only.
+    if (mode === BLIND_MODE && !context.host.authority.includes('decide')) continue;
     try {
       yield* exportRun(context, run, format);
     } catch (error) {

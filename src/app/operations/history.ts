@@ -1,9 +1,12 @@
 // Keeping the stored runs.
+import { isUtf8 } from 'node:buffer';
 import { rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { EXPORTS, exportName } from '../../protocol/export-formats.ts';
 import type { HISTORY } from '../../protocol/operations/history.ts';
+import { normalPath } from '../../protocol/paths.ts';
 import { GangError } from '../../protocol/problem.ts';
+import { openBlobs } from '../../store/blobs.ts';
 import { claim } from '../../store/ownership.ts';
 import { threadOf } from '../thread.ts';
 import type { Handlers } from './handlers.ts';
@@ -15,6 +18,21 @@ export const history: Handlers<keyof typeof HISTORY> = {
     const { exportWhole } = await import('../export/whole.ts');
     const base64 = (await exportWhole(parts, run, format)).toString('base64');
     return { filename: exportName(run, format), mediaType: EXPORTS[format].mediaType, base64 };
+  },
+
+  async 'run.file'({ run, path }, { history, store }) {
+    const next = history.report(run).files.find((file) => file.path === normalPath(path))?.next;
+    if (!next)
+      throw new GangError(
+        'not_found',
+        `The run ${run} writes no file ${path}.`,
+        `\`gang8 show ${run}\` lists its files.`,
+      );
+    const bytes = await openBlobs(store.run(run).blobs).get(next);
+    // Never a type that a browser would run, since a seat wrote it.
+    const mediaType =
+      isUtf8(bytes) && !bytes.includes(0) ? 'text/plain; charset=utf-8' : 'application/octet-stream';
+    return { filename: posix.basename(normalPath(path)), mediaType, base64: bytes.toString('base64') };
   },
 
   async 'run.delete'({ run }, { store, history, host, feed }) {

@@ -15,18 +15,18 @@ export const settings: Handlers<keyof typeof SETTINGS> = {
 
   'workspace.list': async (_input, { host }) => ({ workspaces: listWorkspaces(host.env) }),
 
-  async 'workspace.add'({ name, folder }, { host: { env }, root }) {
-    addWorkspace(env, name, expandPath(folder, env, root));
+  async 'workspace.add'({ workspace, folder }, { host: { env }, root }) {
+    addWorkspace(env, workspace, expandPath(folder, env, root));
     return { workspaces: listWorkspaces(env) };
   },
 
-  async 'workspace.use'({ name }, { host: { env } }) {
-    useWorkspace(env, name);
+  async 'workspace.use'({ workspace }, { host: { env } }) {
+    useWorkspace(env, workspace);
     return { workspaces: listWorkspaces(env) };
   },
 
-  async 'workspace.remove'({ name }, { host: { env } }) {
-    removeWorkspace(env, name);
+  async 'workspace.remove'({ workspace }, { host: { env } }) {
+    removeWorkspace(env, workspace);
     return { workspaces: listWorkspaces(env) };
   },
 };

@@ -3,6 +3,8 @@ import { EXPORT_FORMATS } from '../export-formats.ts';
 import { RunReport } from '../report.ts';
 import { type Operations, run } from './operation.ts';
 
+const File = z.object({ filename: z.string(), mediaType: z.string(), base64: z.string() });
+
 export const HISTORY = {
   'run.thread': {
     summary: 'A run and those that it follows on from, oldest first.',
@@ -17,7 +19,13 @@ export const HISTORY = {
       run: run.optional().describe('A run id, a unique prefix of one, or "latest"; by default every run'),
       format: z.enum(EXPORT_FORMATS).default('markdown'),
     }),
-    output: z.object({ filename: z.string(), mediaType: z.string(), base64: z.string() }),
+    output: File,
+  },
+  'run.file': {
+    summary: 'One file that a run offers or has delivered, byte for byte.',
+    authority: 'read',
+    input: z.object({ run, path: z.string() }),
+    output: File,
   },
   'run.delete': {
     summary: 'Remove a run from the store. The project is not touched.',

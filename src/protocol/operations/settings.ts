@@ -51,7 +51,7 @@ export const SETTINGS = {
     summary: 'Give a project a name.',
     authority: 'configure',
     input: z.object({
-      name: WorkspaceName,
+      workspace: WorkspaceName,
       folder: z.string().min(1).default('.').describe('By default this project'),
     }),
     output: workspaces,
@@ -59,13 +59,13 @@ export const SETTINGS = {
   'workspace.use': {
     summary: 'Choose the workspace that stands in where no project is at hand. Null chooses none.',
     authority: 'configure',
-    input: z.object({ name: WorkspaceName.nullable() }),
+    input: z.object({ workspace: WorkspaceName.nullable() }),
     output: workspaces,
   },
   'workspace.remove': {
     summary: "Forget a project's name. Its files and its runs stay.",
     authority: 'configure',
-    input: z.object({ name: WorkspaceName }),
+    input: z.object({ workspace: WorkspaceName }),
     output: workspaces,
   },
 } as const satisfies Operations;

@@ -77,7 +77,7 @@ function addWorkspaceCommands(workspace: Command, session: Session): void {
     .action(async (name: string, given: string | undefined, _flags: unknown, command: Command) => {
       const { cwd } = command.optsWithGlobals<{ cwd?: string }>();
       const folder = given ?? (cwd === undefined ? resolve() : await session.folder());
-      show(await (await here()).call('workspace.add', { name, folder }));
+      show(await (await here()).call('workspace.add', { workspace: name, folder }));
     });
   workspace
     .command('use')
@@ -91,13 +91,13 @@ function addWorkspaceCommands(workspace: Command, session: Session): void {
           'Give either a name or --none.',
           '`gang8 workspace list` shows the names.',
         );
-      show(await (await here()).call('workspace.use', { name: name ?? null }));
+      show(await (await here()).call('workspace.use', { workspace: name ?? null }));
     });
   workspace
     .command('remove')
     .description("forget a project's name; its files and its runs stay")
     .argument('<name>')
-    .action(async (name: string) => show(await (await here()).call('workspace.remove', { name })));
+    .action(async (name: string) => show(await (await here()).call('workspace.remove', { workspace: name })));
 }
 
 function showWorkspaces(workspaces: Workspace[]): string {
