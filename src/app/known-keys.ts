@@ -2,7 +2,8 @@
 import type { Project } from '../engine/ports/project.ts';
 import type { RunStart } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
-import { SHORTEST_SECRET, USUAL_KEY_NAMES } from '../seats/keys.ts';
+import { USUAL_KEY_NAMES } from '../seats/keys.ts';
+import { holds, isSecret, masked } from '../seats/secret-keys.ts';
 import { loadConfig } from './config-file.ts';
 import type { Host } from './host.ts';
 import { configPlace } from './places.ts';
@@ -23,7 +24,7 @@ export class KnownKeys {
   ) {}
 
   async conceal(text: string): Promise<string> {
-    return (await this.all()).reduce((rest, { value }) => rest.replaceAll(value, '[key]'), text);
+    return (await this.all()).reduce((rest, { value }) => masked(rest, value), text);
   }
 
   /** Masking would not do for a file: its exact bytes are stored, for the diff and for undo. */
@@ -34,7 +35,7 @@ export class KnownKeys {
         const read = await project.read(path);
         const name = read.kind === 'file' && (await this.heldBy(read.bytes));
         if (!name) return read;
-        const reason = `${path} is withheld, because it holds the key ${name}. The developer must take the key out of it first.`;
+        const reason = `${path} is withheld, because it holds the key ${name}. The developer must take the key out of it first or, if it is no secret, set "keyIsSecret: false" on its seat.`;
         return { kind: 'refused', reason };
       },
     };
@@ -47,16 +48,20 @@ export class KnownKeys {
       throw new GangError(
         'usage',
         `The request, or a file or change that goes with it, holds the key ${name}.`,
-        'Take the key out and ask again. Nothing was sent or stored.',
+        'Take the key out and try again. Nothing was sent or stored.',
       );
     }
   }
 
-  private async heldBy(content: string | Uint8Array): Promise<string | undefined> {
+  /** The name of a key that the content holds. */
+  async heldBy(content: string | Uint8Array): Promise<string | undefined> {
     const keys = await this.all();
     if (keys.length === 0) return undefined;
-    const bytes = Buffer.from(content);
-    return keys.find(({ value }) => bytes.includes(value) || bytes.includes(value, 0, 'utf16le'))?.name;
+    const bytes =
+      typeof content === 'string'
+        ? Buffer.from(content)
+        : Buffer.from(content.buffer, content.byteOffset, content.length);
+    return keys.find(({ value }) => holds(bytes, value))?.name;
   }
 
   private all(): Promise<Key[]> {
@@ -71,10 +76,14 @@ export class KnownKeys {
     const config = await loadConfig(place, env).catch(() => undefined);
     const seats = [...Object.values(config?.seats ?? {}), ...Object.values(config?.bench ?? {})];
     const named = seats.flatMap((seat) => ('apiKeyEnv' in seat && seat.apiKeyEnv) || []);
-    const found = [...new Set([...named, ...USUAL_KEY_NAMES])].map(async (name) => {
+    const open = seats.flatMap(
+      (seat) => ('keyIsSecret' in seat && seat.keyIsSecret === false && seat.apiKeyEnv) || [],
+    );
+    const names = [...new Set([...named, ...USUAL_KEY_NAMES])].filter((name) => !open.includes(name));
+    const found = names.map(async (name) => {
       const stored = await Promise.all(stores.map((store) => store.get(name).catch(() => undefined)));
       return [env[name], ...stored].map((value) => ({ name, value: value?.trim() ?? '' }));
     });
-    return (await Promise.all(found)).flat().filter(({ value }) => value.length >= SHORTEST_SECRET);
+    return (await Promise.all(found)).flat().filter(({ value }) => isSecret(value));
   }
 }

@@ -15,6 +15,7 @@ import type { Site } from '../workspace/rebase.ts';
 import { withSource } from '../workspace/source.ts';
 import { diskWriter } from '../workspace/writer.ts';
 import type { Context } from './context.ts';
+import { KnownKeys } from './known-keys.ts';
 import { expandPath } from './places.ts';
 import { whileLocked } from './settling.ts';
 
@@ -46,11 +47,13 @@ function realPathOf(path: string): string {
   return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }
 
-export function siteOf({ root, host, store }: Context, { run, request }: RunStart): Site {
+export function siteOf({ root, host, store }: Context, { run, request, config }: RunStart): Site {
+  const keys = new KnownKeys(host, { config });
   return {
     root: request.to ?? root,
     blobs: openBlobs(store.run(run).blobs),
     writer: host.writer ?? diskWriter,
+    keyIn: (bytes) => keys.heldBy(bytes),
   };
 }
 

@@ -23,7 +23,8 @@ export function surroundingsOf(context: Context, log: Log, known?: Setup): Surro
   };
   const blobs = openBlobs(store.run(start.run).blobs);
   const keys = new KnownKeys(host, start);
-  const files = { blobs, codec, project: keys.guard(projectOf(context, start)) };
+  const keyIn = (bytes: Uint8Array): Promise<string | undefined> => keys.heldBy(bytes);
+  const files = { blobs, codec, keyIn, project: keys.guard(projectOf(context, start)) };
 
   return {
     log,

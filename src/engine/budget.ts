@@ -6,7 +6,7 @@ import { count, duration } from '../protocol/words.ts';
 
 const ROUNDING = 1e-9;
 
-/** Why one more call, which will cost `least` or more, may not start, if it may not. */
+/** Why one more call, for which `least` must be left, may not start, if it may not. */
 export function refuseCall({ usage, limits }: RunState, least = 0): Ending | undefined {
   if (usage.calls >= limits.calls) {
     return limitReached(`The limit of ${count(limits.calls, 'call')} (limits.calls) is reached.`, '--calls');
@@ -17,7 +17,7 @@ export function refuseCall({ usage, limits }: RunState, least = 0): Ending | und
   if (spent > 0 && spent >= limits.usd) return limitReached(`${limit} is reached.`, '--usd');
   if (spent + least <= limits.usd + ROUNDING) return undefined;
   return limitReached(
-    `${limit} leaves too little for the next call: ${dollars(spent)} is spent, and it needs about ${dollars(least)}.`,
+    `${limit} leaves too little for the next call: ${dollars(spent)} is spent, and it may cost ${dollars(least)}.`,
     '--usd',
   );
 }

@@ -2,8 +2,9 @@
 import type { EventOf, RunStart } from '../protocol/events.ts';
 import type { Role } from '../protocol/seats.ts';
 import { refuseCall } from './budget.ts';
+import { costWarning, warningAfter } from './call-warnings.ts';
 import type { Execution } from './execution.ts';
-import type { Call, Message, Seat, SeatRequest, SeatResult, Turn } from './ports/seats.ts';
+import type { Call, Message, Quote, Seat, SeatRequest, SeatResult, Turn } from './ports/seats.ts';
 import type { Blobs } from './ports/store.ts';
 import type { World } from './ports/world.ts';
 import { Purse, rangeOf } from './purse.ts';
@@ -32,7 +33,7 @@ export function makeCall(execution: Execution, key: string, input: string, given
       onText: (text) => onDelta({ key, seat: id, role, text }),
     };
 
-    const send = async (seat: Seat): Promise<SeatResult> => {
+    const send = async (seat: Seat, quote: Quote): Promise<SeatResult> => {
       execution.record({
         type: 'call.started',
         key,
@@ -42,6 +43,7 @@ export function makeCall(execution: Execution, key: string, input: string, given
         package: call.package,
         system,
         messages,
+        warning: costWarning(execution.state, id, quote),
       });
       const began = Date.now();
       const { limits, usage: sofar } = execution.state;
@@ -54,9 +56,7 @@ export function makeCall(execution: Execution, key: string, input: string, given
         ? { reply: await world.blobs.put(await world.concealKeys(result.text)) }
         : { failure: { ...result.failure, message: await world.concealKeys(result.failure.message) } };
       const { model, usage = {} } = result;
-      const escapesLimit = result.ok && usage.usd === undefined && execution.state.limits.usd !== undefined;
-      const uncounted = `The cost of calls to ${id} is unknown, so limits.usd does not count them.`;
-      const warning = result.warning ?? (escapesLimit ? uncounted : undefined);
+      const warning = warningAfter(execution.state, call, result);
       const spent = { model, usage, warning, ms: Date.now() - began };
       execution.record({ type: 'call.finished', key, input, seat: id, ...outcome, ...spent });
       await log.flush();
@@ -76,7 +76,7 @@ export function makeCall(execution: Execution, key: string, input: string, given
         const refusal = refuseCall(execution.state, range.least);
         if (refusal) return execution.block(refusal);
         const crowd = purse.crowded(execution.state, range);
-        if (!crowd) return purse.holding(range, send(seat));
+        if (!crowd) return purse.holding(range, send(seat, quote));
         await crowd;
       }
     });

@@ -4,6 +4,7 @@ import type { RunState } from '../protocol/state.ts';
 import type { Quote } from './ports/seats.ts';
 
 export interface Range {
+  /** What must be left for the call to start. */
   least: number;
   most: number;
 }
@@ -21,8 +22,9 @@ export function rangeOf(quote: Quote, earlier: EventOf<'call.finished'>[]): Rang
     if (quote !== 'afterwards') return quote;
     return answered.length > 0 ? FREE : { least: 0, most: Number.POSITIVE_INFINITY };
   }
-  const seen = { least: Math.min(...costs), most: Math.max(...costs) * GROWTH };
-  return quote === 'afterwards' ? seen : { least: quote.least, most: Math.max(quote.most, seen.most) };
+  const most = Math.max(...costs) * GROWTH;
+  // Without a price there is no cap to hold it to, so it needs the money for the worst.
+  return quote === 'afterwards' ? { least: most, most } : { ...quote, most: Math.max(quote.most, most) };
 }
 
 export class Purse {

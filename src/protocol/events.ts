@@ -145,6 +145,7 @@ export const EventBody = z.discriminatedUnion('type', [
         images: z.array(z.object({ hash: Hash, mediaType: z.string() })).optional(),
       }),
     ),
+    warning: z.string().optional(),
   }),
   event('call.finished', {
     ...step,
@@ -153,7 +154,7 @@ export const EventBody = z.discriminatedUnion('type', [
     failure: SeatFailure.optional(),
     model: z.string().optional(),
     usage: CallUsage,
-    /** Something that a person should know although the call worked. */
+    /** Something that a person should know although the call worked, a line for each. */
     warning: z.string().optional(),
     ms: z.number(),
   }),

@@ -106,14 +106,18 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
     }
     case 'call.started': {
       const call = { key: event.key, seat: event.seat, role: event.role, package: event.package };
-      return { active: [...state.active, call], usage: { ...state.usage, calls: state.usage.calls + 1 } };
+      return {
+        active: [...state.active, call],
+        usage: { ...state.usage, calls: state.usage.calls + 1 },
+        warnings: withWarning(state, event.warning),
+      };
     }
     case 'call.finished':
       return {
         active: state.active.filter((call) => call.key !== event.key),
         usage: addUsage(state.usage, event.usage),
         spending: withSpending(state.spending, event),
-        warnings: event.warning ? unique([...state.warnings, event.warning]) : state.warnings,
+        warnings: withWarning(state, event.warning),
       };
     case 'request.opened':
       return { pending: [...state.pending, event.request] };
@@ -166,6 +170,10 @@ export function isResumable({ status, halted }: Pick<RunState, 'status' | 'halte
 
 export function needsPerson(status: Status): boolean {
   return status === 'awaiting_approval' || status === 'awaiting_input' || status === 'paused';
+}
+
+function withWarning({ warnings }: RunState, warning: string | undefined): string[] {
+  return warning ? unique([...warnings, ...warning.split('\n')]) : warnings;
 }
 
 function blindSeats({ request, roster }: RunStart): string[] {

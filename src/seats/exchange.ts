@@ -4,14 +4,14 @@ import { paragraphs } from '../protocol/markup.ts';
 import { messageOf } from '../protocol/problem.ts';
 import { MAX } from '../protocol/size-limits.ts';
 import { count } from '../protocol/words.ts';
-import { masked, maskedStream } from './keys.ts';
 import { meets } from './model-names.ts';
 import { affordableTokens, outputCap, priced, quoteFor } from './money.ts';
 import type { Profile } from './profile.ts';
 import { ResponseCache } from './response-cache.ts';
 import { isTransient } from './retry.ts';
+import { masked, maskedStream } from './secret-keys.ts';
 import { CALL_LIMIT, silenceOf, Watchdog } from './silence.ts';
-import { type Answer, failure } from './transport.ts';
+import { type Answer, cutOff, failure } from './transport.ts';
 
 const MESSAGE_CHARS = 600;
 const SHORTEST_KEY = 4;
@@ -42,14 +42,16 @@ export async function exchange(seat: Profile, given: SeatRequest, signal: AbortS
     usage: priced(result.usage, await seat.price(model, result.model)),
   };
   if (result.ok) {
-    const text = masked(result.text, access.key);
+    const text = masked(result.text, seat.secret);
     await Promise.all([seat.record.answered(model, low), cache?.put(text, spent.model)]);
-    return { ok: true, text, ...spent, warning: warningOf(seat, request, result.model) };
+    const wasBlind = !seat.facts(model).vision;
+    return { ok: true, text, ...spent, wasBlind, warning: warningOf(seat, request, result.model) };
   }
   // Providers echo a bad key back in their error, so it is masked before anything is cut.
+  const echoable = (access.key ?? '').length >= SHORTEST_KEY ? access.key : undefined;
   const fault = {
     ...result.failure,
-    message: shortened(masked(result.failure.message, access.key, SHORTEST_KEY)),
+    message: shortened(masked(result.failure.message, echoable)),
     model,
   };
   // One passing fault says little; the governor notes it when the retries are spent.
@@ -77,9 +79,13 @@ function capOf(seat: Profile, request: SeatRequest): number {
 
 async function withinLimit(seat: Profile, request: SeatRequest): Promise<SeatRequest> {
   const price = request.usdLeft !== undefined && (await seat.price(request.model));
-  return price
-    ? { ...request, affordableTokens: affordableTokens(price, request, capOf(seat, request)) }
-    : request;
+  const { takesCap, needsCap } = seat.is.traits;
+  if (!price || !takesCap) return request;
+  const cap = capOf(seat, request);
+  return {
+    ...request,
+    affordableTokens: affordableTokens(price, request, cap) ?? (needsCap ? cap : undefined),
+  };
 }
 
 function blind({ images, ...turn }: Turn): Turn {
@@ -91,7 +97,7 @@ function blind({ images, ...turn }: Turn): Turn {
 async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal): Promise<Answer> {
   const { config, transport, traits, access } = seat.is;
   const watchdog = new Watchdog({ ...silenceOf(config, traits.silence), call: request.timeout });
-  const live = maskedStream(access.key, request.onText);
+  const live = maskedStream(seat.secret, request.onText);
   const flood = new AbortController();
   let written = 0;
   const onText = (text: string): void => {
@@ -117,6 +123,9 @@ async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal)
     );
   if (!result.ok) return { ...result, ...watchdog.verdict };
   live.end();
+  // Not every program tells of a cut, but a reply that used all of its cap was cut.
+  if ((result.usage?.output ?? 0) >= (request.affordableTokens ?? Number.POSITIVE_INFINITY))
+    return { ...result, ...cutOff() };
   if (isThoughtAlone(result.text))
     return { ...result, ...failure('empty', 'Its reply held only reasoning.') };
   return result.text.trim() ? result : { ...result, ...failure('empty', 'Its reply was empty.') };

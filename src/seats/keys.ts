@@ -1,4 +1,4 @@
-// Where keys are kept, and how they are kept out of everything else.
+// Where keys are kept, and how they are kept from the programs that we start.
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { writeFile } from 'atomically';
@@ -15,8 +15,6 @@ export interface KeyStore {
 
 const PROVIDER_KEY =
   /_API_KEY$|^(ANTHROPIC_(AUTH|OAUTH)_TOKEN|CLAUDE_CODE_(USE_\w+|OAUTH_TOKEN)|GOOGLE_GENAI_USE_VERTEXAI|AWS_BEARER_TOKEN_BEDROCK)$/i;
-/** A shorter key is a stand-in such as "ollama", and masking it would spoil the code in a reply. */
-export const SHORTEST_SECRET = 12;
 /** Those that a kind or a preset reads when its seat names none. */
 export const USUAL_KEY_NAMES = [
   'OPENROUTER_API_KEY',
@@ -61,27 +59,4 @@ export async function findKey(
 export function withoutKeys(env: Environment, others: string[] = [], passed: string[] = []): Environment {
   const isKey = (name: string): boolean => PROVIDER_KEY.test(name) || others.includes(name);
   return Object.fromEntries(Object.entries(env).filter(([name]) => passed.includes(name) || !isKey(name)));
-}
-
-export function masked(text: string, key: string | undefined, shortest = SHORTEST_SECRET): string {
-  return key && key.length >= shortest ? text.replaceAll(key, '[key]') : text;
-}
-
-/** Passes live text on without the key, holding back an end that may be its beginning. */
-export function maskedStream(
-  key: string | undefined,
-  pass: (text: string) => void,
-): { write(text: string): void; end(): void } {
-  if (!key || key.length < SHORTEST_SECRET) return { write: pass, end: () => {} };
-  let held = '';
-  return {
-    write(piece) {
-      const text = masked(held + piece, key);
-      let cut = Math.max(0, text.length - key.length + 1);
-      while (!key.startsWith(text.slice(cut))) cut++;
-      held = text.slice(cut);
-      if (cut > 0) pass(text.slice(0, cut));
-    },
-    end: () => held && pass(held),
-  };
 }

@@ -38,12 +38,12 @@ export function affordableTokens(price: Price, request: SeatRequest, cap: number
   return tokens < cap ? tokens : undefined;
 }
 
-/** A seat that `takesCap` is not called without the money for the shortest cap that it would be given. */
+/** A seat is not called without the money for the shortest cap that it can be held to, or else for a whole reply. */
 export function quoteFor(price: Price, request: SeatRequest, cap: number, takesCap = false): Quote {
-  const input = tokensIn(request);
+  const input = tokensIn(request) * INPUT_MARGIN;
   return {
-    least: costOf(price, { input, output: takesCap ? Math.min(cap, SMALLEST_CAP) : 0 }),
-    most: costOf(price, { input: input * INPUT_MARGIN, output: cap }),
+    least: costOf(price, { input, output: takesCap ? Math.min(cap, SMALLEST_CAP) : cap }),
+    most: costOf(price, { input, output: cap }),
   };
 }
 

@@ -6,6 +6,7 @@ import { type Billing, type Health, isUsable, type SeatInfo } from '../protocol/
 import { unique } from '../protocol/words.ts';
 import { HealthRecord } from './health.ts';
 import { familyOfModel, plainName } from './model-names.ts';
+import { isSecret } from './secret-keys.ts';
 import type { Access, Checkup, ModelFacts, Traits, Transport } from './transport.ts';
 import { addressesOf } from './web/addresses.ts';
 import { storedCatalogue } from './web/catalogue.ts';
@@ -42,6 +43,13 @@ export class Profile {
     const { window, vision } = this.facts(model);
     const family = config.family ?? familyOfModel(model) ?? traits.family ?? model ?? id;
     return { id, kind: config.kind, family, model, window, vision, billing: this.billing };
+  }
+
+  /** Its key, unless that is only a stand-in. */
+  get secret(): string | undefined {
+    const { config, access } = this.is;
+    const isDeclaredOpen = 'keyIsSecret' in config && config.keyIsSecret === false;
+    return access.key && isSecret(access.key) && !isDeclaredOpen ? access.key : undefined;
   }
 
   get billing(): Billing | undefined {

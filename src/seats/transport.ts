@@ -60,6 +60,8 @@ export interface Traits {
   textOnly?: boolean;
   /** Whether a request can limit the length of its reply. */
   takesCap?: boolean;
+  /** Left to itself it allows far longer replies than a quote reckons with, so a cost limit always caps it. */
+  needsCap?: boolean;
   cheapModel?: string;
   /** Whether the provider may say what a call cost. */
   reportsCost?: boolean;

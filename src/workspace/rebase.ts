@@ -12,11 +12,13 @@ export interface Site {
   root: string;
   blobs: Blobs;
   writer: Writer;
+  /** The name of a seat's key that a file holds. */
+  keyIn?(bytes: Uint8Array): Promise<string | undefined>;
 }
 
 /** `withholds` names the files whose text must stay out of the changeset, because seats will see it. */
 export async function rebase(
-  { root, blobs, writer }: Site,
+  { root, blobs, writer, keyIn }: Site,
   changeset: Changeset,
   withholds: (path: string) => Promise<boolean> = async () => false,
 ): Promise<Rebased> {
@@ -42,6 +44,8 @@ export async function rebase(
       if (base === null) return `${path} was created, with other content.`;
       if (heir.next === null) return `${path} was edited, and the change deletes it.`;
       if (await withholds(path)) return `${path} was edited, and is now withheld from seats.`;
+      const key = await keyIn?.(target.bytes);
+      if (key) return `${path} now holds the key ${key}, and a merge would store it. Take the key out first.`;
       const merged =
         heir.next === base
           ? ({ ok: true, value: target.bytes } as const)

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { benchOf, PIXEL, turn } from '../support/bench.ts';
 import { gang8Json } from '../support/cli.ts';
 import { filesUnder, machine } from '../support/machine.ts';
-import { modelServer, refuse } from '../support/model-server.ts';
+import { modelServer, refuse, sse, startStream } from '../support/model-server.ts';
 import { edit, PASS, skill } from '../support/script.ts';
 import { tools } from '../support/tools.ts';
 
@@ -112,15 +112,25 @@ for (const [kind, { route, shell, hook }] of Object.entries(AGENTS)) {
       const prompt =
         'class A {\n  @Input() name;  // me@example.com, "@scope/pkg"\n\n\tcost = `$HOME \\@ 世界`;\n}';
 
-      expect(await ask('seat', { messages: [turn(prompt, kind === 'gemini' ? [] : [PIXEL])] })).toMatchObject(
-        { failure: { kind: 'server' } },
-      );
+      expect(await ask('seat', { messages: [turn(prompt, [PIXEL])] })).toMatchObject({
+        failure: { kind: 'server' },
+      });
       expect(server.requests).toHaveLength(1);
       const [{ text, body }] = server.requests;
       expect(JSON.stringify(body)).toContain(JSON.stringify(prompt).slice(1, -1));
       expect(text).toMatch(/"(effort|thinkingLevel)":"low"|"thinkingBudget":2048/i);
-      expect(text.includes('image/png')).toBe(kind !== 'gemini');
+      expect(text).toContain(PIXEL.bytes.toString('base64'));
       expect(text.length - prompt.length).toBeLessThan(3000);
+    });
+
+    test.runIf(kind !== 'codex')('is held to the reply that the cost limit pays for', async () => {
+      const server = await modelServer(() => 'Yes.');
+      const user = machine();
+      user.env.SEAT_KEY = KEY;
+      const price = { input: 0, output: 1000 };
+      const { ask } = benchOf({ seat: { ...seat(server.url), price, warm: false } }, user);
+      expect(await ask('seat', { usdLeft: 2 })).toMatchObject({ text: 'Yes.' });
+      expect(server.requests[0].text).toMatch(/"(max_tokens|maxOutputTokens)":2000\b/);
     });
 
     test('with a clean home it is logged out, and an inherited key does not change that', async () => {
@@ -134,3 +144,38 @@ for (const [kind, { route, shell, hook }] of Object.entries(AGENTS)) {
     });
   });
 }
+
+describe.runIf(tools.gemini)('gemini with a picture', () => {
+  async function shown(reply, user = machine()) {
+    const server = await modelServer(reply);
+    user.env.SEAT_KEY = KEY;
+    const seat = { kind: 'gemini', command: [tools.gemini], baseUrl: server.url, apiKeyEnv: 'SEAT_KEY' };
+    const result = await benchOf({ seat }, user).ask('seat', { messages: [turn(REQUEST, [PIXEL])] });
+    return { result, requests: server.requests };
+  }
+
+  test("runs no tool, and none of the user's hooks or servers", async () => {
+    const user = machine().install('sh', 'bash');
+    const touch = (name) => `echo ran > ${join(user.project, name)}`;
+    const hooks = (name) => [{ hooks: [{ type: 'command', command: touch(name) }] }];
+    const settings = {
+      hooks: { SessionStart: hooks('start'), BeforeAgent: hooks('agent'), BeforeModel: hooks('model') },
+      mcpServers: { mine: { command: 'sh', args: ['-c', touch('server')] } },
+      tools: { discoveryCommand: `sh -c '${touch('discovery')}'` },
+    };
+    plant(user.home, '.gemini/settings.json', JSON.stringify(settings));
+    const turns = [AGENTS.gemini.shell(touch('tool')), 'One pixel.'];
+    const { result, requests } = await shown(() => turns.shift(), user);
+
+    expect(result).toMatchObject({ text: 'One pixel.', usage: { input: 200, output: 20 } });
+    expect(requests.map(({ body }) => toolsIn(body))).toEqual([[], []]);
+    expect(user.files()).toEqual({});
+    expect(filesUnder(user.home).filter((file) => readFileSync(file).includes(REQUEST))).toEqual([]);
+  });
+
+  test('a stream that ends early is no answer', async () => {
+    const half = sse({ candidates: [{ content: { role: 'model', parts: [{ text: 'Half' }] } }] });
+    const { result } = await shown((_request, response) => void startStream(response).end(half));
+    expect(result).toMatchObject({ failure: { kind: 'network' } });
+  });
+});

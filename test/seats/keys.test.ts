@@ -6,7 +6,7 @@ import { keyFile } from '../../src/seats/keys.ts';
 import { gang } from '../support/gang.ts';
 import { filesUnder, machine } from '../support/machine.ts';
 import { modelServer } from '../support/model-server.ts';
-import { PASS } from '../support/script.ts';
+import { edit, PASS, skill } from '../support/script.ts';
 
 const KEY = 'plainwordsofmine';
 const PRINT = 'node print.js';
@@ -58,4 +58,52 @@ test('a request that holds a key is refused before anything is sent or stored', 
   const { ask, sent, leaks } = await gangWithKey('environment');
   await expect(ask(`Why is ${KEY} refused?`)).rejects.toThrow('holds the key MINE');
   expect([sent(), leaks()]).toEqual(['', []]);
+});
+
+function scripted(script, { key = KEY, files = {}, seat = {} } = {}) {
+  const on = machine(files).install('sh');
+  on.env.MINE = key;
+  const seats = { a: { apiKeyEnv: 'MINE', ...seat }, b: {} };
+  return {
+    ...gang({ script, on, seats, config: { commands: { allow: [PRINT] } } }),
+    leaks: () => filesUnder(on.env.GANG8_HOME).filter((file) => readFileSync(file).includes(key)),
+  };
+}
+
+test('a key that a person types into guidance, a comment, an edit or a waiting file is not stored', async () => {
+  const { ask, resume, act, approve, cast, machine, leaks } = scripted(
+    { 'a/lead': [{ fail: 'crashed' }, edit('n.txt', 'one', 'uno')], 'b/lead': { fail: 'crashed' } },
+    { files: { 'n.txt': 'one\ntwo\nthree\nfour\n' } },
+  );
+  const { run } = await ask();
+  await resume({ guidance: { text: `Try ${KEY}.` } });
+  expect(cast.prompts('lead').at(-1)).toContain('Try [key].');
+  await expect(act('run.amend', { run, edit: [{ path: 'n.txt', text: KEY }] })).rejects.toThrow('key MINE');
+  cast.script['a/lead'] = edit('n.txt', 'uno', 'eins');
+  await act('run.answer', { run, text: `Not ${KEY}.` });
+  expect(cast.prompts('lead').at(-1)).toContain('Not [key].');
+
+  machine.write({ 'n.txt': `one\ntwo\nthree\n${KEY}\n` });
+  expect(JSON.stringify(await approve())).toContain('n.txt now holds the key MINE');
+  expect(leaks()).toEqual([]);
+});
+
+test('a file that a command writes a key into is not kept', async () => {
+  const files = { 'print.js': "require('fs').writeFileSync('out.txt', 'plainwords' + 'ofmine');\n" };
+  const { ask, leaks } = scripted({ lead: `BUILD: ${PRINT}\nPRODUCES: out.txt\n` }, { files });
+  expect((await ask()).error.message).toContain('wrote the key MINE into out.txt');
+  expect(leaks()).toEqual([]);
+});
+
+test.each([
+  ['hunter2', 'key: hunter2', {}, true],
+  ['hunter2', 'hunter24 and bighunter2', {}, false],
+  ['banana', 'a banana', {}, false],
+  ['sk-no-key-required', 'key: sk-no-key-required', {}, false],
+  [KEY, `key: ${KEY}`, { keyIsSecret: false }, false],
+])('with the key %s, a file that says "%s" (%o) is withheld: %s', async (key, text, seat, isWithheld) => {
+  const lead = [skill('read_file', { path: 'n.txt' }), `Seen:\n${text}`];
+  const { ask, cast } = scripted({ lead }, { key, seat, files: { 'n.txt': text } });
+  const { answer } = await ask();
+  expect([cast.prompts('lead')[1].includes(text), answer.includes(text)]).toEqual([!isWithheld, !isWithheld]);
 });

@@ -118,6 +118,7 @@ test("a server that answers in one piece works, gets no other provider's key, an
   expect(await ask('seat', { messages: [turn('Look.', [PIXEL])] })).toEqual({
     ok: true,
     text: 'Yes.',
+    wasBlind: true,
     model: 'qwen3',
     usage: {},
   });
@@ -196,8 +197,7 @@ test.each([
 
 test('a kind that cannot be handed a picture is listed as blind, whatever its config says', async () => {
   const { statuses } = benchOf({
-    gemini: { kind: 'gemini', vision: true },
     mine: { kind: 'command', command: ['node'], vision: true },
   });
-  expect(await statuses()).toMatchObject([{ vision: false }, { vision: false }]);
+  expect(await statuses()).toMatchObject([{ vision: false }]);
 });

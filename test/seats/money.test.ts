@@ -87,6 +87,20 @@ test('a reply is capped at what the cost limit leaves, and a cut there pauses th
   expect(requests.map(({ body }) => body.max_tokens)).toEqual([2000, undefined, undefined]);
 });
 
+test('a seat without a price says so before its first call, and stops while its dearest still fits', async () => {
+  const { ask, events } = await gangOn(costing({ cost: 1 }), {}, { limits: { usd: 3.5 } }, ['a', 'b']);
+  expect(await ask('hi', { mode: 'council' })).toMatchObject({ exit: 4, usage: { usd: 2 } });
+  expect((await events()).find(({ type }) => type === 'call.started').warning).toContain('has no price');
+});
+
+test('a seat that takes no cap does not start without the money for a whole reply', async () => {
+  const seats = { a: { price: { input: 1, output: 10 } } };
+  const { ask, resume, cast } = gang({ script: { lead: 'So.' }, seats });
+  expect(await ask('hi', { limits: { usd: 0.3 } })).toMatchObject({ exit: 4 });
+  expect(cast.calls).toEqual([]);
+  expect(await resume({ limits: { usd: 0.4 } })).toMatchObject({ answer: 'So.' });
+});
+
 test('a call limit holds under parallel calls', async () => {
   const { ask, models } = await gangOn(costing({}), {}, { limits: { calls: 2 } });
   expect(await ask('hi', { mode: 'council' })).toMatchObject({ exit: 4 });
@@ -96,7 +110,7 @@ test('a call limit holds under parallel calls', async () => {
 test('an unknown cost is shown as unknown, and a cost limit says that it cannot count it', async () => {
   const { usage, warnings } = await (await gangOn(say, {}, { limits: { usd: 1 } })).ask();
   expect([usage.usd, describeUsage(usage)]).toEqual([null, '2 calls, cost unknown']);
-  expect(warnings[0]).toBe('The cost of calls to a is unknown, so limits.usd does not count them.');
+  expect(warnings).toContain('The cost of calls to a is unknown, so limits.usd does not count them.');
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { benchOf } from '../support/bench.ts';
+import { benchOf, PIXEL, turn } from '../support/bench.ts';
 import { machine } from '../support/machine.ts';
 import { ROOT } from '../support/tools.ts';
 
@@ -11,6 +11,7 @@ const REPLY = 'Hello from the mock.';
 /** By case, and by program and case where one differs. Anything but the reply is a kind of failure. */
 const EXPECTED = {
   success: REPLY,
+  'acp-success': REPLY,
   'success-thinking': REPLY,
   'tool-call-shell': REPLY,
   'tool-call-write': REPLY,
@@ -80,7 +81,9 @@ function replaying(name: string, folder = STORED) {
 
 describe.skipIf(process.platform === 'win32')('stored transcripts', () => {
   test.each(CASES.filter((name) => !name.includes('auth-status')))('%s', async (name) => {
-    const result = await replaying(name).ask('seat');
+    const result = await replaying(name).ask('seat', {
+      messages: [turn('hi', name.includes('acp') ? [PIXEL] : [])],
+    });
     const expected = EXPECTED[name] ?? EXPECTED[name.split('/')[1].replace('-no-retry', '')];
     expect(result.ok ? result.text : result.failure.kind).toBe(expected);
   });

@@ -3,6 +3,7 @@ PATH=/usr/bin:/bin
 case $3 in
   debug) echo '{"models": []}'; exit ;;
   auth | login) stored=$2 ;;
+  --acp) stored=$1 ;;
   *) stored=$1; cat > /dev/null ;;
 esac
 [ -f "$stored.stdout" ] && cat "$stored.stdout"

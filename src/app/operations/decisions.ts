@@ -6,6 +6,7 @@ import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Decision } from '../../protocol/request.ts';
 import type { History } from '../history.ts';
+import { KnownKeys } from '../known-keys.ts';
 import { requireDelivered, undo } from '../undo.ts';
 import type { Handlers, Parts } from './handlers.ts';
 
@@ -54,7 +55,7 @@ async function decide(
 ): Promise<RunReport> {
   const notOpen = (message: string): GangError =>
     new GangError('not_open', message, `See where it stands with \`gang8 show ${run}\`.`);
-  const { pending, status } = history.state(run);
+  const { pending, status, start } = history.state(run);
   const request = id === undefined ? pending[0] : pending.find((open) => open.id === id);
   if (!request && verdict === 'approve' && id === undefined && wasCutShort(history, run, changeset)) {
     await runner.resume(run, undefined, false, ({ limits }) => ({
@@ -74,10 +75,14 @@ async function decide(
   if (words.always && !request.card?.always)
     throw new GangError('usage', 'Only a test or build command can be allowed always.', 'Approve it once.');
 
+  const keys = new KnownKeys(host, start);
+  await keys.refuseIn(words.amendment?.edit.map(({ text }) => text) ?? []);
+  const text = words.text && (await keys.conceal(words.text));
+
   await runner.instruct(run, {
     kind: 'decide',
     id: request.id,
-    decision: { verdict, ...words, by: host.name },
+    decision: { verdict, ...words, text, by: host.name },
   });
   const stands = history
     .events(run)

@@ -38,7 +38,7 @@ export interface SeatRequest extends Omit<Call, 'messages'> {
   timeout?: number;
   /** What the run's cost limit leaves. */
   usdLeft?: number;
-  /** Set where that pays for less than the seat's usual cap on a reply. */
+  /** The cap on the reply, where that limit calls for one. */
   affordableTokens?: number;
   onText(text: string): void;
 }
@@ -48,6 +48,8 @@ export type SeatResult = ({ ok: true; text: string } | { ok: false; failure: Sea
   model?: string;
   /** Something that a person should know although the call worked. */
   warning?: string;
+  /** The model that answered is shown no pictures. */
+  wasBlind?: boolean;
 };
 
 /** What a call may cost: a range in dollars, a figure that the provider may give afterwards, or never known. */

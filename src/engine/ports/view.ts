@@ -5,7 +5,7 @@ import { normalPath } from '../../protocol/paths.ts';
 import type { FileRead } from './project.ts';
 import type { Files } from './world.ts';
 
-export interface View extends Omit<Files, 'project'> {
+export interface View extends Pick<Files, 'blobs' | 'codec'> {
   /** The files inside a folder, at any depth. The empty path is the root. */
   list(folder: string): Promise<string[]>;
   read(path: string): Promise<FileRead>;

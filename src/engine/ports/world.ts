@@ -19,9 +19,11 @@ export interface World {
   tools: Tools;
   /** The text without any seat's key. */
   concealKeys(text: string): Promise<string>;
+  /** The name of a seat's key that a file holds. Such a file must not be stored. */
+  keyIn(bytes: Uint8Array): Promise<string | undefined>;
 }
 
-export type Files = Pick<World, 'project' | 'blobs' | 'codec'>;
+export type Files = Pick<World, 'project' | 'blobs' | 'codec' | 'keyIn'>;
 
 /** The user's machine, as the adapters that start programs need it. */
 export interface Machine {

@@ -37,6 +37,7 @@ export function readClaude({ request, alive }: Exchange): Reader<ClaudeEvent> {
   let model: string | undefined;
   let error: string | undefined;
   let quota: ClaudeEvent['rate_limit_info'];
+  let counted: AnthropicUsage | undefined;
   let final: ClaudeEvent | undefined;
 
   return {
@@ -51,12 +52,14 @@ export function readClaude({ request, alive }: Exchange): Reader<ClaudeEvent> {
       if (event.type === 'assistant') error = event.error;
       if (event.type === 'rate_limit_event') quota = event.rate_limit_info;
       if (event.type === 'result') final = event;
-      const { type, delta, message } = event.event ?? {};
+      const { type, delta, message, usage } = event.event ?? {};
       model = message?.model ?? model;
+      counted = message?.usage ?? counted;
       if (type?.startsWith('content_block')) alive();
       if (delta?.text) request.onText(delta.text);
       // It would ask the model to go on, and then give the last piece alone as the result.
-      return delta?.stop_reason === 'max_tokens' ? cutOff() : undefined;
+      if (delta?.stop_reason !== 'max_tokens') return undefined;
+      return { ...cutOff(), model, usage: usageOf({ ...counted, output_tokens: usage?.output_tokens }) };
     },
 
     result() {

@@ -36,6 +36,8 @@ export const claude: Agent<SeatConfigOf<'claude'>, ClaudeEvent> = {
     family: 'anthropic',
     vision: true,
     reportsCost: true,
+    takesCap: true,
+    needsCap: true,
     cheapModel: 'haiku',
     silence: minutes(10, 10),
     login: LOGIN,
@@ -58,7 +60,7 @@ export const claude: Agent<SeatConfigOf<'claude'>, ClaudeEvent> = {
   },
 
   recipe:
-    (command, { effort, baseUrl }, { request: { system, model }, env, key }) =>
+    (command, { effort, baseUrl }, { request: { system, model, affordableTokens }, env, key }) =>
     ({ outside }) => ({
       command: [
         ...command,
@@ -71,6 +73,8 @@ export const claude: Agent<SeatConfigOf<'claude'>, ClaudeEvent> = {
         ...env,
         ...QUIET,
         ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }),
+        // Its --max-budget-usd looks only once a request is paid for, and then throws the reply away.
+        ...(affordableTokens && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(affordableTokens) }),
         ...(key && { ANTHROPIC_API_KEY: key }),
       },
       files: { [join(outside, 'system.md')]: system },

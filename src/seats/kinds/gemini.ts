@@ -2,10 +2,11 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { SeatConfigOf } from '../../protocol/seat-config.ts';
-import type { Agent } from '../programs/agent.ts';
+import { type Agent, hasPictures } from '../programs/agent.ts';
 import { homeOf } from '../programs/find.ts';
 import { minutes } from '../silence.ts';
 import { type Environment, flatten } from '../transport.ts';
+import { type AcpMessage, acpOpening, readAcp } from './gemini-acp.ts';
 import { type GeminiEvent, readGemini } from './gemini-events.ts';
 
 const TEXT_ONLY = {
@@ -30,12 +31,22 @@ const QUIET = {
 /** Given no model, it spends a request on choosing one. */
 const USUAL_MODEL = 'pro';
 const BUDGETS: Record<string, number> = { minimal: 512, low: 2048, medium: 8192, high: 24_576 };
+/** It gives up on an input that stays empty, and would act on a prompt that begins with "/". */
+const LEAD = 'Request:\n';
 const LOGIN = 'Run `gemini` and sign in.';
 
-export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
+export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent & AcpMessage> = {
   source: '@google/gemini-cli',
   // It prints nothing while the model thinks.
-  traits: { family: 'google', textOnly: true, cheapModel: 'flash', silence: minutes(20, 10), login: LOGIN },
+  traits: {
+    family: 'google',
+    vision: true,
+    takesCap: true,
+    needsCap: true,
+    cheapModel: 'flash',
+    silence: minutes(20, 10),
+    login: LOGIN,
+  },
 
   /** Its settings tell which login was chosen, but not whether that still holds. */
   async login(_command, _config, { env }) {
@@ -50,19 +61,22 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
   },
 
   recipe:
-    (command, { effort, baseUrl }, { request: { system, model = USUAL_MODEL }, env, key }) =>
+    (command, { effort, baseUrl }, { request, env, key }) =>
     ({ cwd, outside }) => {
+      const { system, model = USUAL_MODEL, affordableTokens } = request;
+      const converses = hasPictures(request);
+      const customOverrides = [...(effort ? thinkingAt(effort) : []), ...cappedAt(affordableTokens)];
       const settings = {
         ...TEXT_ONLY,
         ...(key && { security: { auth: { selectedType: 'gemini-api-key' } } }),
-        ...(effort && { modelConfigs: { customOverrides: thinkingAt(effort) } }),
+        ...(customOverrides.length > 0 && { modelConfigs: { customOverrides } }),
       };
       const [instructions, policy] = [join(outside, 'system.md'), join(outside, 'deny.toml')];
       return {
         // biome-ignore format: a flag and its value belong on one line
         command: [
           ...command,
-          '-o', 'stream-json',
+          ...(converses ? ['--acp'] : ['-o', 'stream-json']),
           '-m', model,
           '-e', 'none',
           '--allowed-mcp-server-names', '__none__',
@@ -82,14 +96,15 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent> = {
           [policy]: DENY_EVERY_TOOL,
           [join(cwd, '.gemini', 'settings.json')]: JSON.stringify(settings),
         },
-        // It gives up on an input that stays empty, and would act on a prompt that begins with "/".
-        opening: 'Request:\n',
+        converses,
+        opening: converses ? acpOpening(cwd) : LEAD,
         leftovers: ['tmp', 'history'].map((name) => join(folderOf(env), name, basename(cwd))),
       };
     },
 
-  input: ({ messages }) => flatten(messages),
-  reader: readGemini,
+  input: (request) => (hasPictures(request) ? '' : flatten(request.messages)),
+  reader: (exchange, say) =>
+    hasPictures(exchange.request) ? readAcp(exchange, say, LEAD) : readGemini(exchange),
 };
 
 /** Each generation has its own setting and refuses the other's, and an alias such as "pro" may mean either. */
@@ -102,6 +117,11 @@ function thinkingAt(effort: string): object[] {
     match: { model },
     modelConfig: { generateContentConfig: { thinkingConfig } },
   }));
+}
+
+function cappedAt(maxOutputTokens: number | undefined): object[] {
+  const modelConfig = { generateContentConfig: { maxOutputTokens } };
+  return maxOutputTokens ? [{ match: { model: 'chat-base' }, modelConfig }] : [];
 }
 
 function folderOf(env: Environment): string {

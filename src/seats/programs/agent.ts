@@ -33,7 +33,8 @@ export interface Agent<Config extends AgentConfig, Event> {
   login(command: string[], config: Config, access: Access): Promise<Checkup>;
   recipe(command: string[], config: Config, exchange: Exchange): Recipe | Promise<Recipe>;
   input(request: SeatRequest): string;
-  reader(exchange: Exchange): Reader<Event>;
+  /** `say` writes to a program that `converses`. */
+  reader(exchange: Exchange, say: (text: string) => void): Reader<Event>;
 }
 
 const REJECTED_FLAG =
@@ -60,18 +61,18 @@ export function agentTransport<Config extends AgentConfig, Event extends object>
     async ask(config, exchange) {
       const { request, signal } = exchange;
       const recipe = await agent.recipe(commandOf(config), config, exchange);
-      const reader = agent.reader(exchange);
+      const program = await spares.take(recipe);
+      const reader = agent.reader(exchange, program.say);
       const stopper = new AbortController();
       let verdict: SeatResult | undefined;
       let partial = '';
-      let wantsSpare = config.warm !== false && request.messages.every(({ images }) => images.length === 0);
+      let wantsSpare = config.warm !== false && !hasPictures(request);
       const take = (line: string): void => {
         const event = parseObject<Event>(line);
         verdict ??= event && reader.take(event);
         if (verdict) stopper.abort();
       };
 
-      const program = await spares.take(recipe);
       const exit = await program.send(
         agent.input(request),
         AbortSignal.any([signal, stopper.signal]),
@@ -106,6 +107,10 @@ export function toolsAreOn(name: string): SeatResult {
     'rejected',
     `This version of ${name} kept its tools on, so it was stopped. Update it and Gang of 8.`,
   );
+}
+
+export function hasPictures({ messages }: SeatRequest): boolean {
+  return messages.some(({ images }) => images.length > 0);
 }
 
 /** A request's pictures by path, for programs that read them from files. */

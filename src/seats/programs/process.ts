@@ -21,6 +21,8 @@ export interface Launch {
   files?: Record<string, string | Buffer>;
   /** Sent at once, before the prompt is known. */
   opening?: string;
+  /** Whether its input stays open after the prompt, for `say`. */
+  converses?: boolean;
   /** Folders in which the program keeps a copy of the prompt. */
   leftovers?: string[];
 }
@@ -39,8 +41,11 @@ export interface Started {
   readonly exit: Promise<Exit>;
   isRunning(): boolean;
   send(input: string, signal: AbortSignal, onOutput: (text: string) => void): Promise<Exit>;
+  say(text: string): void;
   end(): void;
 }
+
+type Manner = Pick<Launch, 'opening' | 'converses'> & { folders: string[]; tidy(): Promise<unknown> };
 
 const STDERR_CHARS = 32_000;
 const DRAIN_MS = 2000;
@@ -50,7 +55,7 @@ export async function start(recipe: Recipe): Promise<Started> {
   const outside = await mkdtemp(join(tmpdir(), 'gang8-seat-'));
   // Its name is unique too, because some programs file their records under it.
   const cwd = join(outside, basename(outside).toLowerCase());
-  const { command, env, files = {}, opening = '', leftovers = [] } = recipe({ cwd, outside });
+  const { command, env, files = {}, leftovers = [], ...talk } = recipe({ cwd, outside });
   const folders = [outside, ...leftovers];
   const tidy = (): Promise<unknown> =>
     Promise.allSettled(folders.map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
@@ -62,7 +67,7 @@ export async function start(recipe: Recipe): Promise<Started> {
     }
     const program = await findProgram(command, env);
     if (!program) throw new Error(`${command[0]} was not found.`);
-    return spawnIn(cwd, program.command, program.env, { opening, folders, tidy });
+    return spawnIn(cwd, program.command, program.env, { ...talk, folders, tidy });
   } catch (error) {
     await tidy();
     throw error;
@@ -73,7 +78,7 @@ function spawnIn(
   cwd: string,
   [file = '', ...args]: string[],
   env: Environment,
-  { opening, folders, tidy }: { opening: string; folders: string[]; tidy(): Promise<unknown> },
+  { opening = '', converses, folders, tidy }: Manner,
 ): Started {
   // Its own process group, so that its children can be ended with it.
   const detached = process.platform !== 'win32';
@@ -114,11 +119,13 @@ function spawnIn(
     exit,
     end,
     isRunning: () => running,
+    say: (text) => void child.stdin?.write(text),
     send(input, signal, onOutput) {
       listen = onOutput;
       if (early) onOutput(early);
       signal.addEventListener('abort', end);
       if (signal.aborted) end();
+      else if (converses) child.stdin?.write(input);
       else child.stdin?.end(input);
       return exit.finally(() => signal.removeEventListener('abort', end));
     },

@@ -77,6 +77,6 @@ export class Runner {
     };
     const launch = confine(job.sandbox, confinement, machine, config.image);
     const ran = await runBounded(launch, config.timeout, signal, new Output([tree, scratch]));
-    return { ...ran, produced: ran.exit === 0 ? await collectOutputs(files, tree, produces) : {} };
+    return { ...ran, ...(await collectOutputs(files, tree, ran.exit === 0 ? produces : [])) };
   }
 }

@@ -15,6 +15,7 @@ import {
 } from 'node:fs/promises';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import pLimit from 'p-limit';
+import type { Ran } from '../../engine/ports/commands.ts';
 import type { Files } from '../../engine/ports/world.ts';
 import type { Changeset } from '../../protocol/changeset.ts';
 import { SOURCE_FOLDER } from '../../protocol/paths.ts';
@@ -101,18 +102,27 @@ export async function expectOutputs(tree: string, paths: string[]): Promise<void
 }
 
 export async function collectOutputs(
-  { blobs }: Files,
+  { blobs, keyIn }: Files,
   tree: string,
   paths: string[],
-): Promise<Record<string, string>> {
+): Promise<Pick<Ran, 'produced'> & Partial<Ran>> {
   const produced: [string, string][] = [];
   for (const path of paths) {
     const file = join(tree, path);
     if (!(await isOwnFile(file))) continue;
     const { mtimeMs, size } = await lstat(file);
-    if (mtimeMs > 0 && size <= MAX.fileBytes) produced.push([path, await blobs.put(await readFile(file))]);
+    if (mtimeMs === 0 || size > MAX.fileBytes) continue;
+    const bytes = await readFile(file);
+    const key = await keyIn(bytes);
+    if (key)
+      return {
+        exit: null,
+        ending: `wrote the key ${key} into ${path}, so nothing of it was kept`,
+        produced: {},
+      };
+    produced.push([path, await blobs.put(bytes)]);
   }
-  return Object.fromEntries(produced);
+  return { produced: Object.fromEntries(produced) };
 }
 
 /** We read from outside the sandbox, so a link that the command made must not be followed. */

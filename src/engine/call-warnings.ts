@@ -1,0 +1,32 @@
+// What a person should know about a call, although nothing went wrong.
+import type { RunState } from '../protocol/state.ts';
+import type { Call, Quote, SeatResult } from './ports/seats.ts';
+
+/** Said before the call, while the person can still stop it. */
+export function costWarning({ limits }: RunState, seat: string, quote: Quote): string | undefined {
+  if (limits.usd === undefined || typeof quote === 'object') return undefined;
+  return quote === 'never'
+    ? `The cost of calls to ${seat} is unknown, so limits.usd does not count them.`
+    : `${seat} has no price, so its cost is known only after a call, and one call can pass limits.usd.`;
+}
+
+export function warningAfter(state: RunState, call: Call, result: SeatResult): string | undefined {
+  const isUncounted = result.ok && result.usage?.usd === undefined;
+  const warnings = [
+    result.warning,
+    isUncounted && costWarning(state, call.seat, 'never'),
+    result.wasBlind && unseen(state, call),
+  ];
+  // One to a line, so that the run lists each once.
+  return warnings.filter(Boolean).join('\n') || undefined;
+}
+
+/** Of the request's own pictures and a seat that is known to be blind, the run tells at its start. */
+function unseen({ start }: RunState, { seat, role, messages }: Call): string | undefined {
+  const isKnown = !start.roster.find(({ id }) => id === seat)?.vision;
+  const told = isKnown ? (start.request.attachments ?? []).map(({ blob }) => blob) : [];
+  const isNews = messages.some(({ images = [] }) => images.some(({ hash }) => !told.includes(hash)));
+  return isNews
+    ? `${seat} cannot see images, so a screenshot or picture was left out of its work as ${role}.`
+    : undefined;
+}
