@@ -49,7 +49,7 @@ const common = {
   price: Price.optional(),
   cache: z.boolean().optional(),
 };
-const keyed = { ...common, apiKeyEnv: VariableName.optional() };
+const keyed = { ...common, apiKeyEnv: VariableName.optional(), keyIsSecret: z.boolean().optional() };
 const program = { ...keyed, passEnv: z.array(VariableName).optional() };
 const agent = { ...program, command: Command.optional(), warm: z.boolean().optional() };
 const addressed = { baseUrl: HttpUrl.optional() };

@@ -5,6 +5,7 @@ import type { CONTROL } from '../../protocol/operations/control.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Limits } from '../../protocol/request.ts';
 import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
+import { KnownKeys } from '../known-keys.ts';
 import { giveAnotherChance, loadSetup } from '../setup.ts';
 import { overridden, requireKnown } from '../start.ts';
 import { submit } from '../submission.ts';
@@ -26,12 +27,13 @@ export const control: Handlers<keyof typeof CONTROL> = {
     requireKnown([guidance.package], before.packages, 'package');
     const setup = await loadSetup(host, before.start);
     await giveAnotherChance(setup, governor, before.start.roster);
+    const text = guidance.text && (await new KnownKeys(host, before.start).conceal(guidance.text));
     await runner.resume(run, setup, force, (state) => {
       requireOpen(state, 'resumed');
       return {
         type: 'run.resumed',
         limits: overridden(raised(state.limits, setup.config.limits), limits),
-        guidance,
+        guidance: { ...guidance, text },
       };
     });
     return history.report(run);
