@@ -12,6 +12,7 @@ import { admitRun, requireAuthority } from './admission.ts';
 import { createContext } from './context.ts';
 import type { Listener, Unsubscribe } from './feed.ts';
 import type { Host } from './host.ts';
+import { agents } from './operations/agents.ts';
 import { chats } from './operations/chats.ts';
 import { control } from './operations/control.ts';
 import { councils } from './operations/councils.ts';
@@ -49,6 +50,7 @@ const HANDLERS: Handlers = {
   ...settings,
   ...councils,
   ...chats,
+  ...agents,
 };
 
 export function createApp(host: Host): App {

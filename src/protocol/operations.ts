@@ -1,6 +1,7 @@
 // Everything that a host can ask of the coordinator: names, schemas and the authority each needs.
 
 import type * as z from 'zod';
+import { AGENTS } from './operations/agents.ts';
 import { CONTROL } from './operations/control.ts';
 import { CHATS, COUNCILS } from './operations/conversations.ts';
 import { DECISIONS } from './operations/decisions.ts';
@@ -22,6 +23,7 @@ export const OPERATIONS = {
   ...SETTINGS,
   ...COUNCILS,
   ...CHATS,
+  ...AGENTS,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -1,0 +1,158 @@
+// Our files in one agent's folder. A receipt there says what we wrote, so that nothing else is replaced or removed.
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { writeFile } from 'atomically';
+import * as z from 'zod';
+import { sha256 } from '../../protocol/hash.ts';
+import type { Registration } from '../../protocol/operations/agents.ts';
+import { GangError, messageOf, systemCode } from '../../protocol/problem.ts';
+import { unique } from '../../protocol/words.ts';
+import { ServerList } from './server-list.ts';
+import type { Target } from './targets.ts';
+
+const Receipt = z.object({
+  v: z.literal(1),
+  /** Hashes, by path within the folder. */
+  files: z.record(z.string(), z.string()).default({}),
+  /** Those that we made, relative to the folder. */
+  folders: z.array(z.string()).default([]),
+  server: z
+    .object({ entry: z.record(z.string(), z.unknown()), madeFile: z.boolean(), madeList: z.boolean() })
+    .optional(),
+});
+type Receipt = z.infer<typeof Receipt>;
+type Change = Omit<Registration, 'agent'>;
+type Outcome = Omit<Change, 'file'>;
+
+const RECEIPT = '.gang8-receipt.json';
+const NOT_OURS: Outcome = { action: 'keep', reason: 'It was written or edited by someone else.' };
+
+export class Installation {
+  private constructor(
+    private readonly target: Target,
+    private readonly receipt: Receipt,
+    private readonly dryRun: boolean,
+  ) {}
+
+  static exists({ folder }: Target): boolean {
+    return existsSync(join(folder, RECEIPT));
+  }
+
+  static async of(target: Target, dryRun: boolean): Promise<Installation> {
+    const file = join(target.folder, RECEIPT);
+    try {
+      return new Installation(target, Receipt.parse(JSON.parse((await textOf(file)) ?? '{"v": 1}')), dryRun);
+    } catch {
+      const hint = 'Update Gang of 8, or remove it and the gang8 entries beside it by hand.';
+      throw new GangError('damaged', `${file} cannot be read, or is from a newer version.`, hint);
+    }
+  }
+
+  async install(): Promise<Change[]> {
+    const { folder, servers, files } = this.target;
+    const changes = [await attempt(servers, () => this.addServer())];
+    // What an earlier version wrote, and this one does not, goes.
+    for (const path of unique([...Object.keys(files), ...Object.keys(this.receipt.files)]))
+      changes.push(await attempt(join(folder, path), () => this.settle(path, files[path])));
+    if (changes.some(({ action }) => action !== 'none' && action !== 'keep'))
+      await this.write(join(folder, RECEIPT), () => JSON.stringify(this.receipt, null, 2));
+    return changes;
+  }
+
+  async uninstall(): Promise<Change[]> {
+    const { folder, servers } = this.target;
+    const changes = [await attempt(servers, () => this.removeServer())];
+    for (const path of Object.keys(this.receipt.files))
+      changes.push(await attempt(join(folder, path), () => this.settle(path, undefined)));
+    // After a failure the receipt stays, for another try.
+    if (this.dryRun || changes.some(({ reason }) => reason && reason !== NOT_OURS.reason)) return changes;
+    await rm(join(folder, RECEIPT), { force: true });
+    // One that has come to hold something else stays.
+    for (const made of this.receipt.folders.toReversed()) await rmdir(resolve(folder, made)).catch(() => {});
+    return changes;
+  }
+
+  private async settle(path: string, wanted: string | undefined): Promise<Outcome> {
+    const { files } = this.receipt;
+    const file = join(this.target.folder, path);
+    const present = await textOf(file);
+    if (present === wanted) return { action: 'none' };
+    if (present !== undefined && sha256(present) !== files[path]) return NOT_OURS;
+    if (wanted === undefined) {
+      if (!this.dryRun) await rm(file);
+      delete files[path];
+      return { action: 'remove' };
+    }
+    await this.write(file, () => wanted);
+    files[path] = sha256(wanted);
+    return { action: present === undefined ? 'add' : 'update' };
+  }
+
+  /** An agent, or its user, may have added settings of their own to our entry. Those are kept. */
+  private async addServer(): Promise<Outcome> {
+    const { servers: file, entry } = this.target;
+    const text = await textOf(file);
+    const list = new ServerList(file, text ?? '');
+    const [present, before] = [list.entry, this.receipt.server];
+    if (holds(present, entry)) return { action: 'none' };
+    if (present && !(before && holds(present, before.entry))) return NOT_OURS;
+    const theirs = Object.entries(present ?? {}).filter(([key]) => !(key in (before?.entry ?? {})));
+    const edited = list.with({ ...entry, ...Object.fromEntries(theirs) });
+    await this.write(file, () => edited, text === undefined ? 0o600 : undefined);
+    this.receipt.server = {
+      madeFile: text === undefined,
+      madeList: !list.servers,
+      ...before,
+      entry: { ...entry },
+    };
+    return { action: present ? 'update' : 'add' };
+  }
+
+  private async removeServer(): Promise<Outcome> {
+    const [file, ours] = [this.target.servers, this.receipt.server];
+    const list = new ServerList(file, (await textOf(file)) ?? '');
+    if (!ours || !list.entry) return { action: 'none' };
+    if (!holds(list.entry, ours.entry)) return NOT_OURS;
+    const edited = list.without(ours.madeList);
+    if (!(ours.madeFile && list.isBlank(edited))) await this.write(file, () => edited);
+    else if (!this.dryRun) await rm(file);
+    return { action: 'remove' };
+  }
+
+  /** The text is made last, since the receipt names the folders that are made for it. */
+  private async write(file: string, text: () => string, mode?: number): Promise<void> {
+    if (this.dryRun) return;
+    const missing: string[] = [];
+    for (let folder = dirname(file); !existsSync(folder); folder = dirname(folder)) missing.unshift(folder);
+    await mkdir(dirname(file), { recursive: true });
+    this.receipt.folders.push(...missing.map((folder) => relative(this.target.folder, folder)));
+    await writeFile(file, text(), { mode });
+  }
+}
+
+async function attempt(file: string, change: () => Promise<Outcome>): Promise<Change> {
+  const failed = (error: unknown): Outcome => ({
+    action: 'keep',
+    reason: `It cannot be changed: ${messageOf(error).split('\n')[0]}.`,
+  });
+  return { file, ...(await change().catch(failed)) };
+}
+
+function holds(present: Record<string, unknown> | undefined, fields: object): boolean {
+  // Through JSON, since parsers differ in the prototypes that they give.
+  const plain = JSON.parse(JSON.stringify(present ?? null));
+  return (
+    plain !== null && Object.entries(fields).every(([key, value]) => isDeepStrictEqual(plain[key], value))
+  );
+}
+
+async function textOf(file: string): Promise<string | undefined> {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(file));
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
