@@ -1,6 +1,6 @@
 // Reads what a caller gave an operation or a tool.
 import type * as z from 'zod';
-import { GangError } from './problem.ts';
+import { GangError, messageOf } from './problem.ts';
 import { listOf } from './words.ts';
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
@@ -36,4 +36,20 @@ export function refuseUnknownFields(schema: z.ZodType, given: unknown, above = '
 export function bareOf(schema: z.ZodType): z.ZodType {
   const { innerType } = schema.def as { innerType?: z.ZodType };
   return innerType ? bareOf(innerType) : schema;
+}
+
+/** Nothing at all counts as an empty object. */
+export function parseObject(json: string, what: string): Record<string, unknown> {
+  try {
+    const value: unknown = json.trim() === '' ? {} : JSON.parse(json.trim());
+    if (typeof value === 'object' && value !== null && !Array.isArray(value))
+      return value as Record<string, unknown>;
+    throw new Error('it is some other value');
+  } catch (error) {
+    throw new GangError(
+      'usage',
+      `${what} is not a JSON object: ${messageOf(error)}.`,
+      'Correct it and try again.',
+    );
+  }
 }

@@ -37,12 +37,18 @@ test('a goal goes from submission to delivery and back, in answers that fit the 
   expect((await get('/runs?pending=true')).runs).toMatchObject([{ run }]);
 
   const file = await send(`/runs/${run}/file?path=one.txt&download=true`);
-  expect([file.headers.get('content-disposition'), await file.text()]).toEqual(["attachment; filename*=UTF-8''one.txt", 'one\n']);
+  expect([file.headers.get('content-disposition'), await file.text()]).toEqual([
+    "attachment; filename*=UTF-8''one.txt",
+    'one\n',
+  ]);
 
   const approve = (body) => post(`/runs/${run}/approve`, body);
   expect(await approve({})).toMatchObject({ http: 400, error: { code: 'usage' } });
   expect(await approve({ id: offered.pending.id })).toMatchObject({ http: 400 });
-  expect(await approve({ changeset: '0'.repeat(64) })).toMatchObject({ http: 409, error: { code: 'not_open' } });
+  expect(await approve({ changeset: '0'.repeat(64) })).toMatchObject({
+    http: 409,
+    error: { code: 'not_open' },
+  });
   expect(home.files()).toEqual({});
   const rest = all(events(`/runs/${run}/events?after=${offered.seq}`));
   await approve({ changeset: offered.changeset });
@@ -51,11 +57,25 @@ test('a goal goes from submission to delivery and back, in answers that fit the 
 
   const { http, ...document } = await get('/openapi.json');
   expect(await validate(structuredClone(document))).toMatchObject({ valid: true, warnings: [] });
-  for (const path of ['/runs', '/runs/{run}', '/runs/{run}/diff', '/runs/{run}/audit', '/runs/{run}/export', '/seats', '/config', '/workspaces', '/health']) {
+  for (const path of [
+    '/runs',
+    '/runs/{run}',
+    '/runs/{run}/diff',
+    '/runs/{run}/audit',
+    '/runs/{run}/export',
+    '/seats',
+    '/config',
+    '/workspaces',
+    '/health',
+  ]) {
     const { schema } = document.paths[path].get.responses[200].content['application/json'];
     const shape = schema.$ref ? document.components.schemas.RunReport : schema;
     const answer = await get(path.replace('{run}', run));
-    expect([path, answer.http, z.fromJSONSchema(shape).safeParse(answer).error]).toEqual([path, 200, undefined]);
+    expect([path, answer.http, z.fromJSONSchema(shape).safeParse(answer).error]).toEqual([
+      path,
+      200,
+      undefined,
+    ]);
   }
 
   expect(await post(`/runs/${run}/undo`)).toMatchObject({ status: 'undone' });
@@ -74,7 +94,9 @@ test('every operation has a route, which is served', async () => {
   for (const name of Object.keys(OPERATIONS)) {
     const { path, method } = routes.find(({ operationId }) => operationId === name);
     // Refused by the route's own handler, before anything is done.
-    const { error } = await json(`${path.replace(/\{\w+\}/, 'x')}?nonsense=1`, { method: method.toUpperCase() });
+    const { error } = await json(`${path.replace(/\{\w+\}/, 'x')}?nonsense=1`, {
+      method: method.toUpperCase(),
+    });
     expect([name, error.message]).toEqual([name, 'There is no field named "nonsense".']);
   }
 });
@@ -83,9 +105,12 @@ test('a retried submission starts one run, across servers and restarts', async (
   const home = machine();
   const cast = await withSeats(home, { lead: 'Four.' });
   const servers = await Promise.all([serve(home), serve(home)]);
-  const submit = ({ post }, prompt = 'Two and two?') => post('/runs', { prompt }, { 'Idempotency-Key': 'job-7' });
+  const submit = ({ post }, prompt = 'Two and two?') =>
+    post('/runs', { prompt }, { 'Idempotency-Key': 'job-7' });
 
-  const [{ run }, ...retries] = await Promise.all([...servers, ...servers, ...servers].map((server) => submit(server)));
+  const [{ run }, ...retries] = await Promise.all(
+    [...servers, ...servers, ...servers].map((server) => submit(server)),
+  );
   expect(retries).toMatchObject(retries.map(() => ({ run, http: 200 })));
   await servers[0].get(`/runs/${run}/wait`);
   await Promise.all(servers.map(({ stop }) => stop()));
@@ -113,8 +138,13 @@ test('a question is answered, a workspace is named, and stopping the server leav
   expect(await stop()).toMatchObject({ exitCode: 0 });
 
   slow.release();
-  expect(await gang8Json(home, 'show', run, '--cwd', 'other')).toMatchObject({ status: 'paused', error: { message: 'The run was stopped.' } });
-  expect(await gang8Json(home, 'resume', run, '--cwd', 'other')).toMatchObject({ status: 'awaiting_approval' });
+  expect(await gang8Json(home, 'show', run, '--cwd', 'other')).toMatchObject({
+    status: 'paused',
+    error: { message: 'The run was stopped.' },
+  });
+  expect(await gang8Json(home, 'resume', run, '--cwd', 'other')).toMatchObject({
+    status: 'awaiting_approval',
+  });
 });
 
 test('only the token, a local name and a small, well-formed body get in', async () => {
@@ -122,18 +152,33 @@ test('only the token, a local name and a small, well-formed body get in', async 
   const bearer = { Authorization: `Bearer ${token}` };
   // fetch would not send a Host of our choosing.
   const statusOf = (path, headers) =>
-    new Promise((resolve) => request(url + path, { headers }, (response) => json(response).then(() => resolve(response.statusCode))).end());
+    new Promise((resolve) =>
+      request(url + path, { headers }, (response) =>
+        json(response).then(() => resolve(response.statusCode)),
+      ).end(),
+    );
 
   expect(new URL(url).hostname).toBe('127.0.0.1');
   expect(await statusOf('/health', {})).toBe(200);
-  for (const path of ['/runs', '/openapi.json', '/runs/latest/events', '/nowhere']) expect(await statusOf(path, {})).toBe(401);
+  for (const path of ['/runs', '/openapi.json', '/runs/latest/events', '/nowhere'])
+    expect(await statusOf(path, {})).toBe(401);
   expect(await statusOf('/runs', { Authorization: `Bearer ${token}x` })).toBe(401);
   expect(await statusOf('/runs', { ...bearer, Host: 'localhost:9' })).toBe(200);
   expect(await statusOf('/runs', { ...bearer, Origin: url })).toBe(200);
-  for (const headers of [{ Host: 'elsewhere.test' }, { Host: 'localhost.elsewhere.test' }, { Origin: 'http://elsewhere.test' }, { Origin: 'null' }])
-    for (const path of ['/runs', '/health']) expect(await statusOf(path, { ...bearer, ...headers })).toBe(403);
+  for (const headers of [
+    { Host: 'elsewhere.test' },
+    { Host: 'localhost.elsewhere.test' },
+    { Origin: 'http://elsewhere.test' },
+    { Origin: 'null' },
+  ])
+    for (const path of ['/runs', '/health'])
+      expect(await statusOf(path, { ...bearer, ...headers })).toBe(403);
 
   expect(await post('/runs', { prompt: 'x'.repeat(9 * 2 ** 20) })).toMatchObject({ http: 413 });
+  const unmeasured = (text) =>
+    send('/runs', { method: 'POST', body: new Blob([text]).stream(), duplex: 'half' });
+  expect(await unmeasured('x'.repeat(9 * 2 ** 20))).toMatchObject({ http: 413 });
+  expect(await unmeasured('{"prompt": ""}')).toMatchObject({ error: { message: 'The request is empty.' } });
   expect(await send('/runs', { method: 'POST', body: '{"prompt":' })).toMatchObject({ http: 400 });
   expect(await post('/runs', { prompt: 'Hello?', limits: { dollars: 1 } })).toMatchObject({
     http: 400,
@@ -149,9 +194,14 @@ test('only the token, a local name and a small, well-formed body get in', async 
 test('remote serving takes two switches, and then reaches no key and no command', async () => {
   const home = machine();
   const command = ['my-wrapper', '--password=hunter2'];
-  home.configure({ seats: { a: { kind: 'mock' }, b: { kind: 'command', command, enabled: false } }, commands: { allow: ['make secret'] } });
+  home.configure({
+    seats: { a: { kind: 'mock' }, b: { kind: 'command', command, enabled: false } },
+    commands: { allow: ['make secret'] },
+  });
   const refused = { exit: 2, error: { message: expect.stringContaining('GANG8_ALLOW_REMOTE=1') } };
-  expect(await gang8Json(home, 'serve', '--port', '0', '--allow-remote', '--host', '127.0.0.1')).toMatchObject(refused);
+  expect(
+    await gang8Json(home, 'serve', '--port', '0', '--allow-remote', '--host', '127.0.0.1'),
+  ).toMatchObject(refused);
   home.env.GANG8_ALLOW_REMOTE = '1';
   expect(await gang8Json(home, 'serve', '--port', '0', '--host', '0.0.0.0')).toMatchObject(refused);
 
@@ -159,15 +209,33 @@ test('remote serving takes two switches, and then reaches no key and no command'
   const { get, post } = await serve(home, '--allow-remote', '--host', '127.0.0.1');
   const before = await gang8Json(home, 'config', 'show');
   const forbidden = { http: 403, error: { code: 'forbidden' } };
-  expect(await post('/seats', { seat: 'c', settings: { kind: 'command', command } })).toMatchObject(forbidden);
+  expect(await post('/seats', { seat: 'c', settings: { kind: 'command', command } })).toMatchObject(
+    forbidden,
+  );
   expect(await post('/seats/b/edit', { settings: { command } })).toMatchObject(forbidden);
   expect(await post('/seats/store-key', { name: 'A_KEY', key: 'k' })).toMatchObject(forbidden);
   expect(await post('/config/set', { key: 'browser', value: 'x' })).toMatchObject(forbidden);
   expect(await post('/runs', { prompt: 'Write it.', to: home.folder })).toMatchObject(forbidden);
-  expect(await post('/runs', { prompt: 'Read it.', attach: [{ kind: 'path', path: home.configFile }] })).toMatchObject({ http: 400 });
+  expect(
+    await post('/runs', { prompt: 'Read it.', attach: [{ kind: 'path', path: home.configFile }] }),
+  ).toMatchObject({ http: 400 });
   const shown = JSON.stringify([await get('/config'), await get('/seats')]);
   expect(shown).toContain('limits.calls');
   expect(shown).not.toMatch(/my-wrapper|hunter2|make secret/);
   expect(await gang8Json(home, 'config', 'show')).toEqual(before);
   expect(await post('/runs', { prompt: 'Hello?' })).toMatchObject({ http: 200 });
+});
+
+test('the terminal reaches every operation too', async () => {
+  const home = machine();
+  await withSeats(home, { lead: artifact('a.txt', 'a\n') + artifact('b.txt', 'b\n'), panelist: 'Yes.' });
+  const call = (name, input) => gang8Json(home, 'call', name, JSON.stringify(input));
+  expect((await gang8Json(home, 'call')).operations.map(({ name }) => name)).toEqual(Object.keys(OPERATIONS));
+  const { run } = await call('run.start', { prompt: 'Write both.' });
+  expect(await call('run.amend', { run, omit: ['b.txt'] })).toMatchObject({
+    status: 'awaiting_approval',
+    files: [{ path: 'a.txt' }],
+  });
+  expect(await call('run.amend', { run, without: ['a.txt'] })).toMatchObject({ exit: 2 });
+  expect(await call('council.start', { prompt: 'Well?' })).toMatchObject({ done: true, usage: { calls: 2 } });
 });

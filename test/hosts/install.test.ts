@@ -11,7 +11,17 @@ import { machine } from '../support/machine.ts';
 import { tools } from '../support/tools.ts';
 
 const AGENTS = ['claude', 'codex', 'gemini', 'pi', 'cursor', 'copilot'];
-const COMMANDS = ['conclave', 'consult', 'second-opinion', 'decide', 'decision', 'continue', 'thread', 'answer', 'review'];
+const COMMANDS = [
+  'conclave',
+  'consult',
+  'second-opinion',
+  'decide',
+  'decision',
+  'continue',
+  'thread',
+  'answer',
+  'review',
+];
 
 function put({ home }, files) {
   for (const [path, text] of Object.entries(files)) {
@@ -23,7 +33,12 @@ function put({ home }, files) {
 /** Folders too, as null. */
 function contents({ home }) {
   const textOf = (path) => (statSync(path).isFile() ? readFileSync(path, 'utf8') : null);
-  return Object.fromEntries(readdirSync(home, { recursive: true }).map((path) => [path.replaceAll('\\', '/'), textOf(join(home, path))]));
+  return Object.fromEntries(
+    readdirSync(home, { recursive: true }).map((path) => [
+      path.replaceAll('\\', '/'),
+      textOf(join(home, path)),
+    ]),
+  );
 }
 
 test.for([
@@ -34,14 +49,29 @@ test.for([
   skip(!tools[name]);
   const home = machine();
   home.link(tools[name]);
-  put(home, { '.gemini/trustedFolders.json': JSON.stringify({ [home.project]: 'TRUST_FOLDER' }) });
+  put(home, {
+    '.claude.json': JSON.stringify({ projects: { [home.project]: { hasTrustDialogAccepted: true } } }),
+    '.gemini/trustedFolders.json': JSON.stringify({ [home.project]: 'TRUST_FOLDER' }),
+  });
   expect(await gang8Json(home, 'install')).toMatchObject({ exit: 0 });
   const list = async () =>
-    (await execa(tools[name], ['mcp', 'list'], { cwd: home.project, env: home.env, extendEnv: false, all: true, input: '' })).all;
+    (
+      await execa(tools[name], ['mcp', 'list'], {
+        cwd: home.project,
+        env: home.env,
+        extendEnv: false,
+        all: true,
+        input: '',
+      })
+    ).all;
   expect(await list()).toMatch(listed);
   // By now the program may have rewritten the file in its own way.
   expect(await gang8Json(home, 'uninstall')).toMatchObject({ exit: 0 });
-  expect(Object.entries(contents(home)).filter(([path, text]) => !/backup|cache/.test(path) && `${path}${text}`.includes('"gang8"'))).toEqual([]);
+  expect(
+    Object.entries(contents(home)).filter(
+      ([path, text]) => !/backup|cache/.test(path) && `${path}${text}`.includes('"gang8"'),
+    ),
+  ).toEqual([]);
 });
 
 test('each agent gets the server, the commands and the skill, and loses exactly those', async () => {
@@ -56,8 +86,11 @@ test('each agent gets the server, the commands and the skill, and loses exactly 
 
   const { changes } = await gang8Json(home, 'install', ...AGENTS);
   for (const agent of AGENTS) {
-    const files = changes.filter((change) => change.agent === agent).map(({ file }) => file.replaceAll('\\', '/'));
-    for (const part of ['/gang8/SKILL.md', ...COMMANDS.map((name) => `/gang8-${name}`)]) expect(files.join()).toContain(part);
+    const files = changes
+      .filter((change) => change.agent === agent)
+      .map(({ file }) => file.replaceAll('\\', '/'));
+    for (const part of ['/gang8/SKILL.md', ...COMMANDS.map((name) => `/gang8-${name}`)])
+      expect(files.join()).toContain(part);
     expect(readFileSync(files[0], 'utf8')).toContain(JSON.stringify(CLI));
   }
   expect(await gang8Json(home, 'install', '--check')).toMatchObject({ exit: 0 });
@@ -70,7 +103,10 @@ test('each agent gets the server, the commands and the skill, and loses exactly 
 
 test.each([
   ['.gemini/settings.json', '{\n  // Mine.\n  "theme": "dark" /* too */\n}\n'],
-  ['.gemini/settings.json', '\ufeff{\r\n\t"mcpServers": { // Servers.\r\n\t\t"a": {"command": "a"}, // First.\r\n\t},\r\n}'],
+  [
+    '.gemini/settings.json',
+    '\ufeff{\r\n\t"mcpServers": { // Servers.\r\n\t\t"a": {"command": "a"}, // First.\r\n\t},\r\n}',
+  ],
   ['.gemini/settings.json', '{"mcpServers":{}}'],
   ['.gemini/settings.json', '{}'],
   ['.gemini/settings.json', '{\n  "mcpServers": {\n    // "old": {}\n  }\n}\n'],
@@ -84,7 +120,10 @@ test.each([
   const edited = contents(home)[path];
   const read = path.endsWith('toml') ? parseToml : (json) => parseJson(json.replace('\ufeff', ''));
   const { mcpServers, mcp_servers } = read(edited);
-  expect((mcpServers ?? mcp_servers).gang8).toMatchObject({ command: process.execPath, env: { GANG8_CONFIG: home.configFile } });
+  expect((mcpServers ?? mcp_servers).gang8).toMatchObject({
+    command: process.execPath,
+    env: { GANG8_CONFIG: home.configFile },
+  });
   for (const comment of text.match(/(\/\/|#).*/g) ?? []) expect(edited).toContain(comment);
   await app.call('agent.uninstall', {});
   expect(contents(home)[path]).toBe(text);
@@ -92,17 +131,27 @@ test.each([
 
 test("what is somebody else's, edited or unreadable is left alone, and what they added since survives", async () => {
   const home = machine();
-  const foreign = { '.cursor/mcp.json': '{"mcpServers": {"gang8": {"command": "mine"}}}', '.gemini/settings.json': '{"theme": ', '.codex/config.toml': '' };
+  const foreign = {
+    '.cursor/mcp.json': '{"mcpServers": {"gang8": {"command": "mine"}}}',
+    '.gemini/settings.json': '{"theme": ',
+    '.codex/config.toml': '',
+  };
   put(home, foreign);
   const { exit, changes } = await gang8Json(home, 'install');
-  expect([exit, changes.filter(({ action }) => action === 'keep').map(({ agent }) => agent)]).toEqual([1, ['gemini', 'cursor']]);
+  expect([exit, changes.filter(({ action }) => action === 'keep').map(({ agent }) => agent)]).toEqual([
+    1,
+    ['gemini', 'cursor'],
+  ]);
 
   const theirs = '\n# Trusted.\n[projects.here]\ntrust_level = "trusted"\n';
-  const codex = `model = "x"\n\n${contents(home)['.codex/config.toml']}tool_timeout_sec = 90\n${theirs}`;
+  const codex = `model = "x"\n\n${contents(home)['.codex/config.toml'].replace('args', 'tool_timeout_sec = 90\nargs')}MINE = "1"\n${theirs}`;
   put(home, { '.codex/config.toml': codex, '.cursor/commands/gang8-review.md': 'My own way.' });
   home.env.GANG8_HOME += '-moved';
   await gang8Json(home, 'install', 'codex');
-  expect(parseToml(contents(home)['.codex/config.toml']).mcp_servers.gang8).toMatchObject({ tool_timeout_sec: 90, env: { GANG8_HOME: home.env.GANG8_HOME } });
+  expect(parseToml(contents(home)['.codex/config.toml']).mcp_servers.gang8).toMatchObject({
+    tool_timeout_sec: 90,
+    env: { GANG8_HOME: home.env.GANG8_HOME, MINE: '1' },
+  });
 
   await gang8Json(home, 'uninstall');
   expect(Object.fromEntries(Object.entries(contents(home)).filter(([, text]) => text !== null))).toEqual({

@@ -25,9 +25,11 @@ test('a whole blind council, through a restart', async () => {
   );
   const first = await mcp(home);
   const { council } = await first.use('council_start', { prompt: 'Queue or lock?', files: ['notes.txt'] });
-  const states = async () => (await first.use('council_poll', { council, wait: 0.1 })).hats.map(({ state }) => state).sort();
+  const states = async () =>
+    (await first.use('council_poll', { council, wait: 0.1 })).hats.map(({ state }) => state).sort();
   await expect.poll(states).toEqual(['answered', 'answered', 'failed', 'working']);
-  const replied = async ({ use }, model) => (await use('council_is_model_replied', { council, model })).replied;
+  const replied = async ({ use }, model) =>
+    (await use('council_is_model_replied', { council, model })).replied;
   expect([await replied(first, 'walrus'), await replied(first, 'gecko')]).toEqual([true, false]);
   await expect.poll(() => cast.calls).toContain('gecko/panelist');
   process.kill(first.pid, 'SIGKILL');
@@ -39,40 +41,69 @@ test('a whole blind council, through a restart', async () => {
   const polled = await use('council_poll', { council });
   expect([polled.done, hatsIn(polled, 'answered').length]).toEqual([true, 3]);
   expect(cast.calls.filter((call) => /walrus|heron/.test(call))).toHaveLength(2);
-  const answers = await Promise.all(hatsIn(polled, 'answered').map((hat) => use('council_answer', { council, hat })));
-  const [queue, lock, log] = ['queue', 'lock', 'log'].map((word) => answers.find(({ answer }) => answer.endsWith(`${word}.`)));
+  const answers = await Promise.all(
+    hatsIn(polled, 'answered').map((hat) => use('council_answer', { council, hat })),
+  );
+  const [queue, lock, log] = ['queue', 'lock', 'log'].map((word) =>
+    answers.find(({ answer }) => answer.endsWith(`${word}.`)),
+  );
   expect(queue).toMatchObject({ answer: 'I am [a model]. Use a queue.', confidence: 0.9 });
 
   expect(await use('council_ask', { council, hat: queue.hat, prompt: 'Why?' })).toMatchObject({
     answer: 'Because of the bursts.',
     earlier: [{ question: 'Queue or lock?' }],
   });
-  expect(cast.heard.at(-1).prompt).toMatch(/come in bursts[^]*Use a queue[^]*Why\?/);
+  expect(cast.heard.at(-1).prompt).toMatch(/come in bursts.*Use a queue.*Why\?/s);
   expect(cast.heard.at(-1).prompt).not.toContain('Use a lock');
   const [failed] = hatsIn(polled, 'failed');
   await use('council_ask', { council, hat: failed, prompt: 'Are you there?' });
-  expect(await use('council_score', { council, scores: [{ hat: failed, score: 1 }] })).toMatchObject({ isError: true });
-  expect(await use('council_score', { council, scores: [{ hat: lock.hat, score: 11 }] })).toMatchObject({ isError: true });
-  const scores = [{ hat: queue.hat, score: 9 }, { hat: lock.hat, score: 4, notes: 'Misses the bursts.' }];
+  expect(await use('council_score', { council, scores: [{ hat: failed, score: 1 }] })).toMatchObject({
+    isError: true,
+  });
+  expect(await use('council_score', { council, scores: [{ hat: lock.hat, score: 11 }] })).toMatchObject({
+    isError: true,
+  });
+  const scores = [
+    { hat: queue.hat, score: 9 },
+    { hat: lock.hat, score: 4, notes: 'Misses the bursts.' },
+  ];
   expect(await use('council_score', { council, scores })).toMatchObject({ counted: true });
-  for (const tool of ['poll', 'thread', 'diff']) expect(await use(tool, { run: 'latest' })).toMatchObject({ error: { code: 'forbidden' } });
-  expect(await use('ask', { prompt: 'Who was who?', continues: 'latest' })).toMatchObject({ error: { code: 'forbidden' } });
+  for (const tool of ['poll', 'thread', 'diff'])
+    expect(await use(tool, { run: 'latest' })).toMatchObject({ error: { code: 'forbidden' } });
+  expect(await use('ask', { prompt: 'Who was who?', continues: 'latest' })).toMatchObject({
+    error: { code: 'forbidden' },
+  });
   expect([...first.seen, ...second.seen].join()).not.toMatch(new RegExp(IDS.join('|')));
 
-  const blindScores = async () => (await use('model_scores')).scores.flatMap(({ model, figures }) => (figures.council ? [[model, figures.council]] : []));
+  const blindScores = async () =>
+    (await use('model_scores')).scores.flatMap(({ model, figures }) =>
+      figures.council ? [[model, figures.council]] : [],
+    );
   expect(await blindScores()).toEqual([]);
   const { hats } = await use('council_reveal', { council });
   expect(hats).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ hat: queue.hat, seat: 'walrus', calls: 2, score: 9 }),
-      expect.objectContaining({ hat: failed, seat: 'marten', error: expect.objectContaining({ message: expect.stringContaining('marten') }) }),
+      expect.objectContaining({
+        hat: failed,
+        seat: 'marten',
+        error: expect.objectContaining({ message: expect.stringContaining('marten') }),
+      }),
     ]),
   );
-  const biased = [{ hat: lock.hat, score: 10 }, { hat: log.hat, score: 10 }];
+  const biased = [
+    { hat: lock.hat, score: 10 },
+    { hat: log.hat, score: 10 },
+  ];
   expect(await use('council_score', { council, scores: biased })).toMatchObject({ counted: false });
-  expect(await blindScores()).toEqual([['heron', { value: 4, n: 1 }], ['walrus', { value: 9, n: 1 }]]);
+  expect(await blindScores()).toEqual([
+    ['heron', { value: 4, n: 1 }],
+    ['walrus', { value: 9, n: 1 }],
+  ]);
   expect(await use('council_close', { council })).toMatchObject({ closed: true });
-  expect(await use('council_ask', { council, hat: queue.hat, prompt: 'More?' })).toMatchObject({ error: { code: 'not_open' } });
+  expect(await use('council_ask', { council, hat: queue.hat, prompt: 'More?' })).toMatchObject({
+    error: { code: 'not_open' },
+  });
   expect((await gang8Json(home, 'pending')).runs).toEqual([]);
 });
 
@@ -90,7 +121,10 @@ test('hats are shuffled afresh, and closing stops a hat that is still working', 
 });
 
 test.each([
-  ["I'm Claude, an AI made by Anthropic. Use a queue.", "I'm [a model], an AI made by [a model]. Use a queue."],
+  [
+    "I'm Claude, an AI made by Anthropic. Use a queue.",
+    "I'm [a model], an AI made by [a model]. Use a queue.",
+  ],
   ['As GPT-5.2, I would lock.\n\n— Gemini 3 Pro', 'As [a model], I would lock.\n\n— [a model]'],
   ['**Qwen here.** A lock.', '**[a model] here.** A lock.'],
   ['Use the OpenAI client, as Google does. I am a fan of a local cache.', undefined],
@@ -98,47 +132,76 @@ test.each([
   const { app } = gang({ script: { panelist: said }, seats: ['a', 'local'] });
   const { council } = await app.call('council.start', { prompt: 'Queue or lock?' });
   await app.call('council.poll', { council });
-  for (const hat of ['red', 'blue']) expect(await app.call('council.answer', { council, hat })).toMatchObject({ answer: shown });
+  for (const hat of ['red', 'blue'])
+    expect(await app.call('council.answer', { council, hat })).toMatchObject({ answer: shown });
   await app.call('council.reveal', { council });
   expect(await app.call('council.answer', { council, hat: 'red' })).toMatchObject({ answer: said });
 });
 
 test('an agent asks and relays an answer, but the work waits for the person', async () => {
   const home = machine();
-  await withSeats(home, { lead: [skill('ask_user', { question: 'Which name?' }), artifact('hello.txt', 'hello\n')] });
+  await withSeats(home, {
+    lead: [skill('ask_user', { question: 'Which name?' }), artifact('hello.txt', 'hello\n')],
+  });
   const { use, client } = await mcp(home);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).join()).not.toMatch(/approv|deny|undo|amend|delet|cancel/);
-  expect(JSON.stringify(tools.map(({ inputSchema }) => inputSchema))).not.toMatch(/anyOf|oneOf|\$ref|"limits"/);
+  expect(JSON.stringify(tools.map(({ inputSchema }) => inputSchema))).not.toMatch(
+    /anyOf|oneOf|\$ref|"limits"/,
+  );
 
   const { run, pending } = await use('ask', { prompt: 'Add a greeting.' });
   expect(pending).toMatchObject({ kind: 'question', detail: 'Which name?' });
-  expect(await use('answer', { run, text: 'hello.txt' })).toMatchObject({ status: 'awaiting_approval', exit_code: 0, isError: false });
+  expect(await use('answer', { run, text: 'hello.txt' })).toMatchObject({
+    status: 'awaiting_approval',
+    exit_code: 0,
+    isError: false,
+  });
   expect((await use('diff', { run })).diff).toContain('+hello');
   expect(await use('answer', { run, text: 'approve' })).toMatchObject({ error: { code: 'not_open' } });
   expect(await use('approve', { run })).toMatchObject({ isError: true });
   expect(await use('resume', { run })).toMatchObject({ status: 'awaiting_approval' });
-  expect(await use('ask', { prompt: 'Read it.', files: [home.configFile] })).toMatchObject({ error: { message: expect.stringContaining('outside the project') } });
-  expect(await use('ask', { prompt: 'Go on.', limits: { usd: 99 } })).toMatchObject({ error: { code: 'usage' } });
+  expect(await use('ask', { prompt: 'Read it.', files: [home.configFile] })).toMatchObject({
+    error: { message: expect.stringContaining('outside the project') },
+  });
+  expect(await use('ask', { prompt: 'Go on.', limits: { usd: 99 } })).toMatchObject({
+    error: { code: 'usage' },
+  });
   expect(home.files()).toEqual({});
 
   await use('decide', { run, choice: 'Greet in English.' });
   expect((await use('decisions')).decisions).toMatchObject([{ choice: 'Greet in English.', origin: 'mcp' }]);
-  expect(await gang8Json(home, 'approve', run)).toMatchObject({ status: 'delivered', origin: 'mcp', agent: 'some-agent' });
+  expect(await gang8Json(home, 'approve', run)).toMatchObject({
+    status: 'delivered',
+    origin: 'mcp',
+    agent: 'some-agent',
+  });
   expect(await use('poll', { run })).toMatchObject({ status: 'delivered' });
 });
 
 test("a review and a goal work on the client's root, and a failed run is an error", async () => {
   const home = machine({ 'a.txt': 'new\n' });
-  await withSeats(home, { reviewer: fail({ path: 'a.txt', line: 1, quote: 'new' }), architect: { fail: 'down' } });
-  expect(await (await mcp(home, { cwd: home.home })).use('list_seats')).toMatchObject({ error: { code: 'usage' } });
+  await withSeats(home, {
+    reviewer: fail({ path: 'a.txt', line: 1, quote: 'new' }),
+    architect: { fail: 'down' },
+  });
+  expect(await (await mcp(home, { cwd: home.home })).use('list_seats')).toMatchObject({
+    error: { code: 'usage' },
+  });
 
   const { use } = await mcp(home, { cwd: home.home, roots: [{ uri: pathToFileURL(home.project).href }] });
   const reviewed = await use('review', { patch: '--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n' });
   expect(reviewed.check.findings).toMatchObject([{ path: 'a.txt', grounded: true }]);
-  expect(await use('goal', { prompt: 'Build it.' })).toMatchObject({ status: 'failed', exit_code: 3, isError: true });
+  expect(await use('goal', { prompt: 'Build it.' })).toMatchObject({
+    status: 'failed',
+    exit_code: 3,
+    isError: true,
+  });
   expect((await gang8Json(home, 'runs')).runs).toHaveLength(2);
-  expect((await use('seat_health')).seats).toMatchObject([{ id: 'a', state: expect.any(String) }, { id: 'b' }]);
+  expect((await use('seat_health')).seats).toMatchObject([
+    { id: 'a', state: expect.any(String) },
+    { id: 'b' },
+  ]);
 });
 
 test('a chat keeps its seat and its history, also when the client leaves in the middle of a reply', async () => {
@@ -146,22 +209,36 @@ test('a chat keeps its seat and its history, also when the client leaves in the 
   const slow = held('Paris.');
   const cast = await withSeats(home, { 'b/lead': ['Hello.', slow] });
   const first = await mcp(home);
-  expect(await first.use('chat_start', { seat: 'c' })).toMatchObject({ error: { hint: 'Choose from a and b.' } });
+  expect(await first.use('chat_start', { seat: 'c' })).toMatchObject({
+    error: { hint: 'Choose from a and b.' },
+  });
   const { chat } = await first.use('chat_start', { seat: 'b', prompt: 'We are in France.' });
-  expect(await first.use('chat_poll', { chat })).toMatchObject({ answer: 'Hello.', check: { outcome: 'unchecked' } });
+  expect(await first.use('chat_poll', { chat })).toMatchObject({
+    answer: 'Hello.',
+    check: { outcome: 'unchecked' },
+  });
   await first.use('chat_send', { chat, prompt: 'Its capital?' });
-  expect(await first.use('chat_send', { chat, prompt: 'Hurry.' })).toMatchObject({ error: { code: 'not_open' } });
+  expect(await first.use('chat_send', { chat, prompt: 'Hurry.' })).toMatchObject({
+    error: { code: 'not_open' },
+  });
   await expect.poll(() => cast.calls.length).toBe(2);
   await first.client.close();
-  expect(await gang8Json(home, 'show', 'latest')).toMatchObject({ error: { message: 'The run was stopped.' } });
+  expect(await gang8Json(home, 'show', 'latest')).toMatchObject({
+    error: { message: 'The run was stopped.' },
+  });
 
   slow.release();
   const { use } = await mcp(home);
   expect(await use('chat_poll', { chat })).toMatchObject({ answer: 'Paris.', turns: 2 });
   expect(cast.heard.at(-1).prompt).toContain('We are in France.');
-  expect((await use('chat_history', { chat })).history).toMatchObject([{ answer: 'Hello.' }, { prompt: 'Its capital?' }]);
+  expect((await use('chat_history', { chat })).history).toMatchObject([
+    { answer: 'Hello.' },
+    { prompt: 'Its capital?' },
+  ]);
   await use('chat_close', { chat });
-  expect((await use('chat_list')).chats).toMatchObject([{ chat, seat: 'b', title: 'We are in France.', closed: true }]);
+  expect((await use('chat_list')).chats).toMatchObject([
+    { chat, seat: 'b', title: 'We are in France.', closed: true },
+  ]);
   expect(await use('chat_send', { chat, prompt: 'More?' })).toMatchObject({ error: { code: 'not_open' } });
 });
 

@@ -34,10 +34,13 @@ export async function serve(machine: Machine, ...flags: string[]) {
     send,
     json,
     get: (path: string) => json(path),
-    post: (path: string, body: object = {}, headers = {}) => json(path, { method: 'POST', body: JSON.stringify(body), headers }),
+    post: (path: string, body: object = {}, headers = {}) =>
+      json(path, { method: 'POST', body: JSON.stringify(body), headers }),
     async *events(path: string, headers = {}) {
       const { body } = await send(path, { headers });
-      for await (const { id, event, data } of body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()))
+      for await (const { id, event, data } of body
+        .pipeThrough(new TextDecoderStream())
+        .pipeThrough(new EventSourceParserStream()))
         yield { id, event, data: JSON.parse(data) };
     },
   };
@@ -45,11 +48,19 @@ export async function serve(machine: Machine, ...flags: string[]) {
 
 /** `seen` is every result as the agent got it. */
 export async function mcp(machine: Machine, { cwd = machine.project, roots = undefined, env = {} } = {}) {
-  const client = new Client({ name: 'some-agent', version: '1' }, { capabilities: roots ? { roots: {} } : {} });
+  const client = new Client(
+    { name: 'some-agent', version: '1' },
+    { capabilities: roots ? { roots: {} } : {} },
+  );
   if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }));
   // The SDK would add this machine's own values for any of these that were left out.
   const blank = { LOGNAME: '', SHELL: '', TERM: '', USER: '' };
-  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env: { ...blank, ...machine.env, ...env } });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [CLI, 'mcp'],
+    cwd,
+    env: { ...blank, ...machine.env, ...env },
+  });
   await client.connect(transport);
   onTestFinished(() => client.close());
   const seen: string[] = [];

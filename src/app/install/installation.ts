@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { writeFile } from 'atomically';
 import * as z from 'zod';
 import { sha256 } from '../../protocol/hash.ts';
 import type { Registration } from '../../protocol/operations/agents.ts';
 import { GangError, messageOf, systemCode } from '../../protocol/problem.ts';
 import { unique } from '../../protocol/words.ts';
+import { holds, renewed } from './entry.ts';
 import { ServerList } from './server-list.ts';
 import type { Target } from './targets.ts';
 
@@ -90,7 +90,6 @@ export class Installation {
     return { action: present === undefined ? 'add' : 'update' };
   }
 
-  /** An agent, or its user, may have added settings of their own to our entry. Those are kept. */
   private async addServer(): Promise<Outcome> {
     const { servers: file, entry } = this.target;
     const text = await textOf(file);
@@ -98,8 +97,7 @@ export class Installation {
     const [present, before] = [list.entry, this.receipt.server];
     if (holds(present, entry)) return { action: 'none' };
     if (present && !(before && holds(present, before.entry))) return NOT_OURS;
-    const theirs = Object.entries(present ?? {}).filter(([key]) => !(key in (before?.entry ?? {})));
-    const edited = list.with({ ...entry, ...Object.fromEntries(theirs) });
+    const edited = list.with(renewed(present, before?.entry, entry));
     await this.write(file, () => edited, text === undefined ? 0o600 : undefined);
     this.receipt.server = {
       madeFile: text === undefined,
@@ -138,14 +136,6 @@ async function attempt(file: string, change: () => Promise<Outcome>): Promise<Ch
     reason: `It cannot be changed: ${messageOf(error).split('\n')[0]}.`,
   });
   return { file, ...(await change().catch(failed)) };
-}
-
-function holds(present: Record<string, unknown> | undefined, fields: object): boolean {
-  // Through JSON, since parsers differ in the prototypes that they give.
-  const plain = JSON.parse(JSON.stringify(present ?? null));
-  return (
-    plain !== null && Object.entries(fields).every(([key, value]) => isDeepStrictEqual(plain[key], value))
-  );
 }
 
 async function textOf(file: string): Promise<string | undefined> {

@@ -8,7 +8,7 @@ import {
   parse,
   parseTree,
   printParseErrorCode,
-} from 'jsonc-parser';
+} from 'jsonc-parser/lib/esm/main.js';
 import { parse as parseToml, stringify } from 'smol-toml';
 
 type Values = Record<string, unknown>;
@@ -144,5 +144,8 @@ const TOML: Format = {
     if (text === '') return `${table}${end}`;
     return text.endsWith('\n') ? `${text}${end}${table}${end}` : `${text}${end}${end}${table}`;
   },
-  remove: (text) => text.replace(OUR_TABLE, ''),
+  remove(text) {
+    const rest = text.replace(OUR_TABLE, '');
+    return text.search(OUR_TABLE) === 0 ? rest.replace(/^(\r?\n)+/, '') : rest;
+  },
 };

@@ -1,15 +1,18 @@
 #!/usr/bin/env node
+
 // The gang8 command.
 
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { GangError, toProblem } from '../../protocol/problem.ts';
+import { addAgentCommands } from './commands/agents.ts';
 import { addEvidenceCommands } from './commands/evidence.ts';
 import { addHistoryCommands } from './commands/history.ts';
 import { addMemoryCommands } from './commands/memory.ts';
 import { addReviewCommand } from './commands/review.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addSeatCommands } from './commands/seats.ts';
+import { addServeCommands } from './commands/serve.ts';
 import { addSettingCommands } from './commands/settings.ts';
 import { addStartCommands } from './commands/start.ts';
 import { addSteeringCommands } from './commands/steer.ts';
@@ -48,6 +51,8 @@ async function main(args: string[]): Promise<void> {
   addHistoryCommands(program, session);
   addSeatCommands(program, session);
   addSettingCommands(program, session);
+  addServeCommands(program, session);
+  addAgentCommands(program, session);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,4 +1,5 @@
 // The operations as an HTTP application.
+
 import { type Context, Hono } from 'hono';
 import { version } from '../../../package.json';
 import type { App } from '../../app/app.ts';
@@ -7,10 +8,11 @@ import { GangError, toProblem } from '../../protocol/problem.ts';
 import { SCHEMA_VERSION } from '../../protocol/report.ts';
 import { docsPage, PAGE_POLICY } from './docs-page.ts';
 import { streamEvents } from './events.ts';
-import { fromKnownPlace, withinSize, withToken } from './guards.ts';
-import { readInput } from './input.ts';
+import { fromKnownPlace, withToken } from './guards.ts';
+import { readInput, TOO_LARGE } from './input.ts';
 import { type OpenApi, openApi } from './openapi.ts';
 import { refusal } from './refusal.ts';
+import { remoteOutput, remoteProblem } from './remote.ts';
 import { ROUTES, type Route } from './routes.ts';
 
 export interface ApiOptions {
@@ -40,28 +42,35 @@ export function createApi({ token, remote, appOf }: ApiOptions): Hono {
   api.get('/health', (context) => context.json({ schema_version: SCHEMA_VERSION, status: 'ok', version }));
   api.get('/docs', (context) => context.html(docsPage(document())));
 
-  api.use(withToken(token), withinSize);
+  api.use(withToken(token));
   api.get('/openapi.json', (context) => context.json(document()));
   api.get('/runs/:run/events', async (context) => streamEvents(context, await appFor(context)));
   // Fixed paths first, so that a verb is never taken for an id.
   for (const route of ROUTES.toSorted((a, b) => Number(!!a.subject) - Number(!!b.subject)))
     api.on(route.method, route.path.replace(/\{(\w+)\}/, ':$1'), async (context) =>
-      perform(route, context, await appFor(context)),
+      perform(route, context, await appFor(context), remote !== undefined),
     );
 
   api.notFound((context) => {
     const message = `There is no route ${context.req.method} ${context.req.path}.`;
     return refusal(context, { code: 'not_found', message, hint: '/docs lists them.' });
   });
-  api.onError((error, context) => refusal(context, toProblem(error)));
+  api.onError((error, context) => {
+    const problem = toProblem(error);
+    return refusal(context, remote ? remoteProblem(problem) : problem, error === TOO_LARGE ? 413 : undefined);
+  });
   return api;
 }
 
-async function perform(route: Route, context: Context, app: App): Promise<Response> {
+async function perform(route: Route, context: Context, app: App, isRemote: boolean): Promise<Response> {
   const { input, download } = await readInput(context.req, route);
   if (route.operation === 'run.approve') await requireNamed(input as InputOf<'run.approve'>, app);
   const output = await app.call(route.operation, input as InputOf<OperationName>);
-  if (!download) return context.json({ schema_version: SCHEMA_VERSION, ...output });
+  if (!download)
+    return context.json({
+      schema_version: SCHEMA_VERSION,
+      ...(isRemote ? remoteOutput(route.operation, output) : output),
+    });
   const { filename, mediaType, base64 } = output as unknown as File;
   const encoded = encodeURIComponent(filename).replace(
     /['()*]/g,

@@ -2,9 +2,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { sha256 } from '../../protocol/hash.ts';
-import { MAX, megabytes } from '../../protocol/size-limits.ts';
 import { refusal } from './refusal.ts';
 
 export function isLoopback(host: string): boolean {
@@ -52,12 +50,3 @@ export function withToken(token: string): MiddlewareHandler {
     return refusal(context, { code: 'forbidden', message: 'The token is missing or wrong.', hint }, 401);
   };
 }
-
-export const withinSize: MiddlewareHandler = bodyLimit({
-  maxSize: MAX.bodyBytes,
-  onError(context) {
-    const message = `The body is larger than ${megabytes(MAX.bodyBytes)}.`;
-    const hint = 'Put the long part in a file of the project, and name that file.';
-    return refusal(context, { code: 'usage', message, hint }, 413);
-  },
-});

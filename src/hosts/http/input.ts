@@ -1,12 +1,19 @@
 // Gathers an operation's input from the path, the query, the headers and the body.
+
 import type { HonoRequest } from 'hono';
 import * as z from 'zod';
-import { bareOf, refuseUnknownFields } from '../../protocol/input.ts';
-import { GangError, messageOf } from '../../protocol/problem.ts';
+import { bareOf, parseObject, refuseUnknownFields } from '../../protocol/input.ts';
+import { GangError } from '../../protocol/problem.ts';
+import { MAX, megabytes } from '../../protocol/size-limits.ts';
 import { givesFile, type Route } from './routes.ts';
 
 type Fields = Record<string, unknown>;
 
+export const TOO_LARGE = new GangError(
+  'usage',
+  `The body is larger than ${megabytes(MAX.bodyBytes)}.`,
+  'Put the long part in a file of the project, and name that file.',
+);
 export const WORKSPACE = z.string().optional().describe('A named project; by default the one that is served');
 export const DOWNLOAD = z.boolean().optional().describe('Send the file itself, in place of JSON');
 
@@ -27,7 +34,8 @@ export async function readInput(
   route: Route,
 ): Promise<{ input: Fields; download: boolean }> {
   const { workspace, download, ...query } = readQuery(request, queryFieldsOf(route));
-  const body = route.method === 'post' ? await readBody(request) : {};
+  // Whatever the content type says, since `curl -d` calls JSON a form.
+  const body = route.method === 'post' ? parseObject(await readBody(request), 'The body') : {};
   refuseUnknownFields(z.object(route.fields), body);
   const idempotencyKey = 'idempotencyKey' in route.fields && request.header('idempotency-key');
   return {
@@ -42,20 +50,18 @@ export async function readInput(
   };
 }
 
-/** Whatever the content type says, since `curl -d` calls JSON a form. */
-async function readBody(request: HonoRequest): Promise<Fields> {
-  const text = await request.text();
-  try {
-    const body: unknown = text.trim() === '' ? {} : JSON.parse(text);
-    if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body as Fields;
-    throw new Error('it is some other value');
-  } catch (error) {
-    throw new GangError(
-      'usage',
-      `The body is not a JSON object: ${messageOf(error)}.`,
-      'Correct it and try again.',
-    );
+/** Counted as it arrives, since it need not declare its length. Hono's own limit needs the global Request replaced. */
+async function readBody({ raw }: HonoRequest): Promise<string> {
+  if (Number(raw.headers.get('content-length')) > MAX.bodyBytes) throw TOO_LARGE;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (raw.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    // The rest is read and dropped, so that the client gets to hear the refusal.
+    if (size <= MAX.bodyBytes) chunks.push(chunk);
   }
+  if (size > MAX.bodyBytes) throw TOO_LARGE;
+  return Buffer.concat(chunks).toString();
 }
 
 /** Text that is not of its field's type is left as it is, for the schema to refuse. */

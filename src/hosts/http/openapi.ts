@@ -136,7 +136,13 @@ function healthEndpoint(): Endpoint {
 function parametersOf(fields: Route['fields'], place: Parameter['in']): Parameter[] {
   return Object.entries(fields).map(([name, field]) => {
     const { description, ...schema } = schemaOf(field, 'input');
-    return { name, in: place, required: !field.safeParse(undefined).success, description, schema };
+    return {
+      name,
+      in: place,
+      required: place === 'path' || !field.safeParse(undefined).success,
+      description,
+      schema,
+    };
   });
 }
 

@@ -23,12 +23,12 @@ const REMOVING = ['delete', 'remove'];
 /** There is one of these, so its name takes no plural. */
 const SINGLE = ['config'];
 
-function routeOf(operation: OperationName): Route {
+function routeOf(operation: OperationName, aboutOne = false): Route {
   const { summary, authority, input } = OPERATIONS[operation];
   const [noun = '', verb = ''] = operation.split('.');
   const shape: Record<string, z.ZodType> = input.shape;
-  const isRequired = shape[noun]?.safeParse(undefined).success === false;
-  const subject = isRequired && !CREATING.includes(verb) ? noun : undefined;
+  const isRequired = [undefined, null].every((none) => shape[noun]?.safeParse(none).success === false);
+  const subject = (isRequired || aboutOne) && !CREATING.includes(verb) ? noun : undefined;
   const isRemoval = subject !== undefined && REMOVING.includes(verb);
   const isBare = isRemoval || ['list', 'show', ...CREATING].includes(verb);
   const action = verb.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -51,9 +51,14 @@ function goalRoute(): Route {
   return { ...start, id: 'goal.start', summary, path: '/goals', fixed: { mode: 'goal' }, fields };
 }
 
-export const ROUTES: Route[] = (Object.keys(OPERATIONS) as OperationName[]).flatMap((name) =>
-  name === 'run.start' ? [routeOf(name), goalRoute()] : routeOf(name),
-);
+export const ROUTES: Route[] = (Object.keys(OPERATIONS) as OperationName[]).flatMap((name) => {
+  const route = routeOf(name);
+  if (name === 'run.start') return [route, goalRoute()];
+  // An operation on one run or on all of them has a route for each.
+  return name.startsWith('run.') && 'run' in route.fields
+    ? [{ ...route, id: `${name}All` }, routeOf(name, true)]
+    : route;
+});
 
 /** An output of this shape is a file, which `?download=true` sends as it is. */
 export function givesFile({ operation }: Route): boolean {

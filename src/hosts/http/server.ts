@@ -7,9 +7,9 @@ import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import type { App } from '../../app/app.ts';
 import { PERSON } from '../../app/host.ts';
-import type { Authority } from '../../protocol/operations.ts';
 import { GangError, messageOf, systemCode } from '../../protocol/problem.ts';
 import { createApi } from './api.ts';
+import { REMOTE } from './remote.ts';
 
 export interface ServerOptions {
   /** The project that is served. */
@@ -20,8 +20,10 @@ export interface ServerOptions {
   port: number;
   /** By default a new one. */
   token?: string;
-  /** Lets other machines in: the address to listen on, and further names to answer to. */
-  remote?: { address: string; names: string[] };
+  /** By default loopback. */
+  address?: string;
+  /** For callers on other machines: further names to answer to. */
+  remote?: { names: string[] };
 }
 
 export interface HttpServer {
@@ -30,17 +32,14 @@ export interface HttpServer {
   close(): Promise<void>;
 }
 
-/** With neither the config nor the rest of the disk, a remote caller can reach no key and no seat's command. */
-const REMOTE: readonly Authority[] = ['read', 'run', 'decide'];
-
-export async function serveHttp({ app, port, remote, ...options }: ServerOptions): Promise<HttpServer> {
-  const token = options.token ?? randomBytes(32).toString('base64url');
-  const address = remote?.address ?? '127.0.0.1';
+export async function serveHttp(options: ServerOptions): Promise<HttpServer> {
+  const { port, remote, address = '127.0.0.1', token = randomBytes(32).toString('base64url') } = options;
   const names = remote && [hostname(), address, ...remote.names].map((name) => name.toLowerCase());
+  const caller = { name: 'http', authority: remote ? REMOTE : PERSON };
   const api = createApi({
     token,
     remote: names && { names },
-    appOf: async () => (await app()).as({ name: 'http', authority: remote ? REMOTE : PERSON }),
+    appOf: async (workspace) => (await projectOf(workspace, options)).as(caller),
   });
   // The editor's other extensions share this process, and its globals.
   const server = createServer(getRequestListener(api.fetch, { overrideGlobalObjects: false }));
@@ -62,4 +61,16 @@ export async function serveHttp({ app, port, remote, ...options }: ServerOptions
       await closed;
     },
   };
+}
+
+async function projectOf(workspace: string | undefined, { app, open }: ServerOptions): Promise<App> {
+  if (workspace === undefined) return app();
+  const { workspaces } = await (await app()).call('workspace.list', {});
+  const known = workspaces.find(({ name }) => name === workspace.toLowerCase());
+  if (known) return open(known.folder);
+  throw new GangError(
+    'not_found',
+    `There is no workspace named "${workspace}".`,
+    'GET /workspaces lists them.',
+  );
 }

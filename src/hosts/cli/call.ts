@@ -1,0 +1,42 @@
+// Any operation by its name, so that nothing needs the editor or a server.
+import { parseObject, refuseUnknownFields } from '../../protocol/input.ts';
+import { type InputOf, OPERATIONS, type OperationName } from '../../protocol/operations.ts';
+import { GangError } from '../../protocol/problem.ts';
+import { exitCodeOfRun, type RunReport, SCHEMA_VERSION } from '../../protocol/report.ts';
+import { watch } from './follow.ts';
+import type { Session } from './session.ts';
+import { table } from './style.ts';
+
+export async function callByName(session: Session, given: string | undefined, json: string): Promise<void> {
+  if (given === undefined) {
+    const operations = Object.entries(OPERATIONS).map(([name, { summary }]) => ({ name, summary }));
+    return session.print({ operations }, () =>
+      table([['OPERATION', 'WHAT IT DOES'], ...operations.map(Object.values)]),
+    );
+  }
+  if (!Object.hasOwn(OPERATIONS, given))
+    throw new GangError('usage', `There is no operation named "${given}".`, '`gang8 call` lists them.');
+  const name = given as OperationName;
+  const input = parseObject(json, 'The input');
+  refuseUnknownFields(OPERATIONS[name].input, input);
+  const result = await finished(session, name, await session.call(name, input as InputOf<OperationName>));
+  session.print(result, () => JSON.stringify({ schema_version: SCHEMA_VERSION, ...result }, null, 2));
+}
+
+/** What an operation leaves working would be paused when this process ends, so it is waited for. */
+async function finished(session: Session, name: OperationName, result: object): Promise<object> {
+  const { status, council, chat } = result as Partial<RunReport & Record<'council' | 'chat', string>>;
+  const forever = { wait: 3600 };
+  if (OPERATIONS[name].authority === 'read') return result;
+  if (name === 'council.start' && council) return session.call('council.poll', { council, ...forever });
+  if (name === 'council.ask' && council && 'hat' in result) {
+    await session.call('council.poll', { council, ...forever });
+    return session.call('council.answer', { council, hat: String(result.hat) });
+  }
+  if ((name === 'chat.start' || name === 'chat.send') && chat)
+    return session.call('chat.poll', { chat, ...forever });
+  if (status !== 'running') return result;
+  const report = await watch(session, result as RunReport, 0);
+  process.exitCode = exitCodeOfRun(report);
+  return report;
+}
