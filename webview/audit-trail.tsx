@@ -1,10 +1,10 @@
 // Everything that happened. Only the rows in sight are drawn, so a long run scrolls like a short one.
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { describeEvent } from '../src/protocol/describe.ts';
 import type { RunEvent } from '../src/protocol/events.ts';
 import { count } from '../src/protocol/words.ts';
 import { EventDetails } from './event-details.tsx';
-import type { Row } from './ledger.ts';
 
 const [ROW_HEIGHT, ROWS_IN_SIGHT, SPARE_ROWS] = [24, 14, 10];
 const MOVES: Record<string, number> = {
@@ -24,27 +24,27 @@ const KINDS: Record<string, (type: RunEvent['type']) => boolean> = {
 };
 
 interface Props {
-  rows: Row[];
+  events: RunEvent[];
   selected: number | undefined;
   onSelect(seq: number): void;
 }
 
-export function AuditTrail({ rows, selected, onSelect }: Props): JSX.Element {
+export function AuditTrail({ events, selected, onSelect }: Props): JSX.Element {
   const [kind, setKind] = useState('All but bookkeeping');
   const [query, setQuery] = useState('');
   const [scrolled, setScrolled] = useState(0);
   const list = useRef<HTMLDivElement>(null);
   const shown = useMemo(
     () =>
-      rows.filter(
-        ({ event, text }) =>
+      events.filter(
+        (event) =>
           KINDS[kind]?.(event.type) &&
-          (query === '' || `${event.type} ${text}`.toLowerCase().includes(query)),
+          (query === '' || `${event.type} ${describeEvent(event)}`.toLowerCase().includes(query)),
       ),
-    [rows, rows.length, kind, query],
+    [events, events.length, kind, query],
   );
-  const at = shown.findIndex(({ event }) => event.seq === selected);
-  const chosen = selected === undefined ? undefined : rows[selected - 1];
+  const at = shown.findIndex((event) => event.seq === selected);
+  const chosen = selected === undefined ? undefined : events[selected - 1];
   const first = Math.max(
     0,
     Math.min(Math.floor(scrolled / ROW_HEIGHT), shown.length - ROWS_IN_SIGHT) - SPARE_ROWS,
@@ -64,7 +64,7 @@ export function AuditTrail({ rows, selected, onSelect }: Props): JSX.Element {
     const next = move && shown[Math.max(0, Math.min(shown.length - 1, at + move))];
     if (!next) return;
     event.preventDefault();
-    onSelect(next.event.seq);
+    onSelect(next.seq);
   };
   const onClick = ({ target }: MouseEvent): void => {
     const seq = (target as HTMLElement).closest<HTMLElement>('[role=option]')?.dataset.seq;
@@ -104,7 +104,7 @@ export function AuditTrail({ rows, selected, onSelect }: Props): JSX.Element {
         onClick={onClick}
       >
         <div role="presentation" style={{ height: `${shown.length * ROW_HEIGHT}px` }}>
-          {shown.slice(first, first + ROWS_IN_SIGHT + 2 * SPARE_ROWS).map(({ event, text }, index) => (
+          {shown.slice(first, first + ROWS_IN_SIGHT + 2 * SPARE_ROWS).map((event, index) => (
             <div
               key={event.seq}
               id={`event-${event.seq}`}
@@ -116,13 +116,13 @@ export function AuditTrail({ rows, selected, onSelect }: Props): JSX.Element {
               aria-setsize={shown.length}
               style={{ top: `${(first + index) * ROW_HEIGHT}px` }}
             >
-              <time>{new Date(event.at).toTimeString().slice(0, 8)}</time> {text}
+              <time>{new Date(event.at).toTimeString().slice(0, 8)}</time> {describeEvent(event)}
             </div>
           ))}
         </div>
       </div>
       {chosen ? (
-        <EventDetails key={selected} row={chosen} />
+        <EventDetails key={selected} sketch={chosen} />
       ) : (
         <p class="quiet">Choose an event to see its exact prompt, reply or record.</p>
       )}

@@ -1,20 +1,23 @@
 // One event in full: the exact prompt or reply, and its line in the log.
 import type { JSX } from 'preact';
+import { describeEvent } from '../src/protocol/describe.ts';
 import type { RunEvent } from '../src/protocol/events.ts';
 import { useAnswer } from './host.ts';
-import type { Row } from './ledger.ts';
 
-export function EventDetails({ row: { event, text } }: { row: Row }): JSX.Element {
-  const blobs = blobsOf(event);
+export function EventDetails({ sketch }: { sketch: RunEvent }): JSX.Element {
+  const event = useAnswer({ kind: 'event', seq: sketch.seq }, (message) =>
+    message.kind === 'event' && message.event.seq === sketch.seq ? message.event : undefined,
+  );
+  const blobs = event ? blobsOf(event) : [];
   return (
     <div class="card">
-      <h3>{text}</h3>
+      <h3>{describeEvent(sketch)}</h3>
       {blobs.map(([label, hash], index) => (
         <Blob key={label + hash} label={label} hash={hash} open={index === blobs.length - 1} />
       ))}
       <details open={blobs.length === 0}>
         <summary>Record</summary>
-        <pre>{JSON.stringify(event, null, 2)}</pre>
+        <pre>{event ? JSON.stringify(event, null, 2) : 'Loading…'}</pre>
       </details>
     </div>
   );

@@ -2,11 +2,10 @@
 import type { JSX } from 'preact';
 import { DEMONSTRATION, describeActivity, STATUS_LABELS } from '../src/protocol/describe.ts';
 import type { RunReport } from '../src/protocol/report.ts';
-import type { ActiveCall } from '../src/protocol/state.ts';
 import { describeUsage } from '../src/protocol/usage.ts';
 import { Action } from './action.tsx';
 
-export function Header({ report, active }: { report: RunReport; active: ActiveCall[] }): JSX.Element {
+export function Header({ report }: { report: RunReport }): JSX.Element {
   const {
     title,
     prompt,
@@ -20,6 +19,7 @@ export function Header({ report, active }: { report: RunReport; active: ActiveCa
     resumable,
     changeset,
     pending,
+    active,
   } = report;
   // The result below lists the faults of a refusal.
   const reason = error?.code === 'refused' && report.check ? error.message.split('\n')[0] : error?.message;

@@ -1,12 +1,6 @@
 // What the panel knows of a run. Each event is taken in once, so an update costs only what it adds.
-import { describeEvent } from '../src/protocol/describe.ts';
 import type { EventOf, RunEvent } from '../src/protocol/events.ts';
 import { fold, type RunState, reduce } from '../src/protocol/state.ts';
-
-export interface Row {
-  event: RunEvent;
-  text: string;
-}
 
 /** Times are working time, so that a night spent waiting for approval does not flatten the chart. */
 export interface Span {
@@ -25,7 +19,7 @@ export interface PackageRecord {
 }
 
 export class Ledger {
-  readonly rows: Row[] = [];
+  readonly events: RunEvent[] = [];
   readonly spans: Span[] = [];
   private readonly packages = new Map<string, PackageRecord>();
   private readonly open = new Map<string, Span>();
@@ -40,7 +34,7 @@ export class Ledger {
     for (const event of events) {
       const before = this.state.workedMs;
       this.state = reduce(this.state, event);
-      this.rows.push({ event, text: describeEvent(event) });
+      this.events.push(event);
       this.take(event, event.type === 'run.continued' ? before : this.state.workedMs);
     }
   }

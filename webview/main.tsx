@@ -23,16 +23,20 @@ function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.E
   const live = report.status === 'running';
   return (
     <main>
-      <Header report={report} active={live ? ledger.state.active : []} />
+      <Header report={report} />
       {report.pending && <Request key={report.pending.id} pending={report.pending} />}
       {report.packages.length > 0 && <Packages report={report} ledger={ledger} />}
       <Result report={report} />
-      <SearchSuggestions rows={ledger.rows} />
+      <SearchSuggestions events={ledger.events} />
       {report.takes.length > 0 && <Takes takes={report.takes} />}
       <Confidence rounds={report.rounds} />
       {report.contest && <Ballots contest={report.contest} />}
       {ledger.spans.length > 0 && <Timeline ledger={ledger} live={live} onSelect={select} />}
-      <AuditTrail rows={ledger.rows} selected={selected} onSelect={select} />
+      {ledger.events.length > 1 || report.seq === 1 ? (
+        <AuditTrail events={ledger.events} selected={selected} onSelect={select} />
+      ) : (
+        <p class="quiet">Loading the audit trail…</p>
+      )}
       <section>
         <h2>Across this project</h2>
         <Spending />

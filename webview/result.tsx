@@ -2,9 +2,9 @@
 
 import type { JSX } from 'preact';
 import { gateNotices } from '../src/protocol/check.ts';
+import { describeAuthors } from '../src/protocol/credits.ts';
 import { describeCheck } from '../src/protocol/describe.ts';
 import type { RunReport } from '../src/protocol/report.ts';
-import { listOf } from '../src/protocol/words.ts';
 import { Findings, Gates, Screenshot } from './evidence.tsx';
 import { Markdown } from './markdown.tsx';
 
@@ -24,7 +24,7 @@ export function Result({ report }: { report: RunReport }): JSX.Element | null {
       <h2>Result</h2>
       <div class={`notice ${TONES[check.outcome]}`}>
         <strong>{describeCheck(check)}</strong>
-        {authors.length > 0 && <div>Written by {listOf(authors)}</div>}
+        {authors.length > 0 && <div>{describeAuthors(report)}</div>}
         {cautions.map((caution) => (
           <div key={caution}>{caution}</div>
         ))}

@@ -1,13 +1,13 @@
 // Google's Search Suggestions, which its terms require to be shown as they came, beside a grounded answer.
 import DOMPurify from 'dompurify';
 import type { JSX } from 'preact';
+import type { RunEvent } from '../src/protocol/events.ts';
 import { unique } from '../src/protocol/words.ts';
-import type { Row } from './ledger.ts';
 
 const STYLE = /<style>([\s\S]*?)<\/style>/g;
 
-export function SearchSuggestions({ rows }: { rows: Row[] }): JSX.Element {
-  const widgets = rows.flatMap(({ event }) =>
+export function SearchSuggestions({ events }: { events: RunEvent[] }): JSX.Element {
+  const widgets = events.flatMap((event) =>
     event.type === 'skill.used' && event.source?.kind === 'search'
       ? (event.source.grounding?.suggestions ?? [])
       : [],

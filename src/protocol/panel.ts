@@ -1,5 +1,6 @@
 // Messages between the editor and the run panel.
 
+import type { RunEvent } from './events.ts';
 import type { RunReport } from './report.ts';
 import type { Guidance } from './request.ts';
 import type { Score } from './scores.ts';
@@ -36,18 +37,28 @@ export const PANEL_ACTIONS = [
 export type PanelAction = (typeof PANEL_ACTIONS)[number];
 
 export type ToPanel =
-  // The events go as the bytes of their JSON, which cross into a webview much faster than thousands of objects.
+  // The events go as sketches, in the bytes of their JSON, which cross into a webview much faster than thousands of objects.
   | { kind: 'update'; report: RunReport; events: Uint8Array }
+  | { kind: 'event'; event: RunEvent }
   | { kind: 'blob'; hash: string; text: string | null; base64: string }
   | { kind: 'scores'; scores: Score[] }
   | { kind: 'spending'; spending: Spending[]; seats: SeatStatus[] };
 
 export type FromPanel =
   | { kind: 'ready' }
+  | { kind: 'event'; seq: number }
   | { kind: 'blob'; hash: string }
   | { kind: 'spending' }
   | { kind: 'scores' }
   | { kind: 'act'; action: PanelAction; target: Omit<Target, 'run'> };
+
+/** An event without its hashes and stored values, which are most of a log. The panel asks for one that is chosen. */
+export function sketchOf(event: RunEvent): RunEvent {
+  const sketch = { ...event, prev: null, hash: '' };
+  if (sketch.type === 'step.finished') return { ...sketch, input: '', value: undefined, blob: undefined };
+  if (sketch.type === 'call.started') return { ...sketch, input: '', system: '', messages: [] };
+  return sketch.type === 'skill.used' ? { ...sketch, key: '' } : sketch;
+}
 
 export interface PanelState {
   run: string;

@@ -55,13 +55,13 @@ test('a run of 10,000 events and 50 packages', async () => {
   const editor = await Editor.open(machine);
   onTestFinished(editor.close);
 
-  // Timed inside the browser, from the click to the frame after the one that shows the run.
+  // Timed inside the browser, from the click to the frame after the one that shows all of the run.
   await editor.page.evaluate(() =>
     addEventListener('click', () => Object.assign(window, { clicked: Date.now() }), true),
   );
   await editor.page.addInitScript(() => {
     const look = setInterval(() => {
-      if (!document.querySelector('main h1')) return;
+      if (!document.querySelector('main [role=option]')) return;
       clearInterval(look);
       requestAnimationFrame(() => setTimeout(() => Object.assign(window, { shown: Date.now() })));
     }, 10);

@@ -6,7 +6,7 @@ import { onTestFinished, test } from 'vitest';
 import { startSeats } from '../support/cli.ts';
 import { Editor, THEMES } from '../support/editor.ts';
 import { machine } from '../support/machine.ts';
-import { artifact, edit, held, PASS, plan, prefers } from '../support/script.ts';
+import { artifact, edit, held, PASS, plan, prefers, says } from '../support/script.ts';
 import { ROOT } from '../support/tools.ts';
 
 const SERVER = `import { createServer } from 'node:http';
@@ -29,6 +29,13 @@ const FINDING = {
   path: 'src/limiter.js',
   quote: 'calls.set(client, recent);',
   claim: 'A client that never returns keeps its entry, so the map only grows.',
+};
+const TAKES = {
+  claude:
+    '## In Redis\n\nTwo servers with their own maps let a client make **twice** the calls.\n\n- `INCR` and `EXPIRE` are enough\n- Let requests through if Redis is down',
+  codex:
+    'Redis, with one script so that the count and its expiry cannot part:\n\n```lua\nlocal calls = redis.call("INCR", KEYS[1])\nif calls == 1 then redis.call("PEXPIRE", KEYS[1], ARGV[1]) end\n```',
+  gemini: 'In memory, until there is a second server. A store adds a round trip to every request.',
 };
 const after = (ms: number, line: string) => () => sleep(ms).then(() => line);
 
@@ -57,7 +64,7 @@ test('screenshots', async () => {
 
   const scripted = (id: string, family: string) => [
     id,
-    { ...seats[id], family, model: 'scripted', billing: 'subscription' },
+    { ...seats[id], family, model: `scripted-${family}`, billing: 'subscription' },
   ];
   user.configure({
     seats: Object.fromEntries([
@@ -115,6 +122,21 @@ test('screenshots', async () => {
   await editor.row('Runs', 'which algorithm').filter({ hasText: 'Answered' }).click();
   await editor.panel.getByText('Best first').first().waitFor();
   await shoot('ballots');
+  await editor.tidy();
+
+  cast.script = {
+    panelist: ({ seat }) => says(TAKES[seat], { confidence: seat === 'gemini' ? 0.55 : 0.85 }),
+    synthesizer:
+      'Keep the counts in **Redis**, and let requests through while it is down. One seat would wait until there is a second server.',
+  };
+  await editor.chat('@gang /council where should the counts live?');
+  await editor.row('Runs', 'where should').filter({ hasText: 'Answered' }).click();
+  await editor.panel.locator('.takes article').first().waitFor();
+  await shoot('takes');
+  await editor.panel.getByText('Spending by day').click();
+  await editor.panel.getByText('How each model has done').click();
+  await editor.panel.getByText('Seconds a call').scrollIntoViewIfNeeded();
+  await shoot('tables');
   await editor.tidy();
 
   cast.script = {

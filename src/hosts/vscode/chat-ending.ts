@@ -4,15 +4,16 @@ import type * as vscode from 'vscode';
 import { gateNotices } from '../../protocol/check.ts';
 import { choicesFor } from '../../protocol/choices.ts';
 import { describeCard } from '../../protocol/command.ts';
+import { describeAuthors } from '../../protocol/credits.ts';
 import { describeCheck, describeFinding, describeGates, STATUS_LABELS } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Pending } from '../../protocol/request.ts';
 import { describeUsage } from '../../protocol/usage.ts';
-import { listOf } from '../../protocol/words.ts';
+import { editorHint } from './hints.ts';
 import { codeBlock, literal, seatMarkdown } from './markdown.ts';
-import { editorHint, remedyFor } from './messages.ts';
+import { remedyFor } from './messages.ts';
 
 export function showEnding(stream: vscode.ChatResponseStream, report: RunReport): void {
   const { files, pending, error } = report;
@@ -26,7 +27,7 @@ export function showEnding(stream: vscode.ChatResponseStream, report: RunReport)
 }
 
 export function showProblem(stream: vscode.ChatResponseStream, { code, message, hint }: Problem): void {
-  stream.markdown(`${paragraphs(literal(message), literal(editorHint(hint)))}\n\n`);
+  stream.markdown(`${paragraphs(literal(editorHint(message)), literal(editorHint(hint)))}\n\n`);
   for (const remedy of remedyFor(code)) stream.button(remedy);
 }
 
@@ -59,12 +60,12 @@ function showEvidence({
     ...(check?.findings.map(describeFinding).filter((finding) => !error?.message.includes(finding)) ?? []),
     ...(check?.caveats ?? []),
     ...gateNotices(gates),
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${editorHint(reason)}`),
     ...warnings,
     ...(attachments.length > 0 ? [`Given: ${attachments.join('; ')}`] : []),
   ];
   const credits = [
-    authors.length > 0 && literal(`Written by ${listOf(authors)}`),
+    authors.length > 0 && literal(describeAuthors({ authors, check })),
     `**${literal(check ? describeCheck(check) : STATUS_LABELS[status])}**`,
     gates.length > 0 && literal(describeGates(gates)),
     literal(describeUsage(usage)),

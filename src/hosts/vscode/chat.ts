@@ -7,6 +7,7 @@ import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describ
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { showEnding, showProblem } from './chat-ending.ts';
 import type { ChatModel } from './chat-model.ts';
+import { ChatStop } from './chat-stop.ts';
 import { LiveAnswer } from './chat-stream.ts';
 import { contextOf } from './context.ts';
 import type { Editor } from './editor.ts';
@@ -18,6 +19,7 @@ import { optionsFromSettings } from './start-commands.ts';
 const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n', ask: 'focused' };
 
 export function registerChat(editor: Editor, model: ChatModel, icon: vscode.Uri): vscode.Disposable {
+  const stop = new ChatStop();
   const participant = vscode.chat.createChatParticipant(
     'gangOf8.chat',
     async (request, { history }, stream, token) => {
@@ -28,7 +30,7 @@ export function registerChat(editor: Editor, model: ChatModel, icon: vscode.Uri)
       try {
         const following = await begin(editor, request, run);
         run = following.begun.run;
-        await narrate(editor, following, stream, token);
+        await stop.offeredWhile(following.begun.run, narrate(editor, following, stream, token));
       } catch (error) {
         showProblem(stream, toProblem(error));
       }
@@ -36,7 +38,7 @@ export function registerChat(editor: Editor, model: ChatModel, icon: vscode.Uri)
     },
   );
   participant.iconPath = icon;
-  return participant;
+  return vscode.Disposable.from(participant, stop);
 }
 
 /** A plain message answers what the thread's last run asked. Any other starts a run that continues the thread. */
@@ -98,7 +100,6 @@ async function narrate(
 ): Promise<void> {
   const { run, demonstration } = following.begun;
   if (demonstration) stream.markdown(`> ${DEMONSTRATION}\n\n`);
-  stream.button({ title: 'Stop', command: 'gangOf8.pause', arguments: [{ run }] });
 
   const answer = new LiveAnswer(stream);
   const listener: Listener = {

@@ -1,42 +1,25 @@
 // Notifications. They render links, so text from a seat is kept from forming one.
 import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../../protocol/problem.ts';
+import { editorHint } from './hints.ts';
 import { output } from './output.ts';
-
-/** The palette's twin of each command that a hint may name. */
-const TWINS: Record<string, string> = {
-  show: 'Show Run',
-  runs: 'Show Run',
-  setup: 'Set Up Seats',
-  seats: 'Fix a Seat',
-  'seats add': 'Add a Seat',
-  'seats key': 'Store a Key',
-  'seats probe': 'Probe Seats',
-};
-
-/** A person who has only the extension has no `gang8` to type. */
-export function editorHint(hint: string): string {
-  return hint.replace(/`gang8 (show(?= )|[a-z ]+(?=`))[^`]*`/g, (command, verb: string) =>
-    TWINS[verb] ? `"Gang of 8: ${TWINS[verb]}"` : command,
-  );
-}
 
 export function plain(text: string): string {
   return text.replaceAll('](', '] (').replace(/\s*\n\s*/g, ' ');
 }
 
 export function tell(text: string, ...buttons: vscode.Command[]): void {
-  void vscode.window.showInformationMessage(plain(text), ...buttons).then(press);
+  void vscode.window.showInformationMessage(plain(editorHint(text)), ...buttons).then(press);
 }
 
 export function warn(text: string, ...buttons: vscode.Command[]): void {
-  void vscode.window.showWarningMessage(plain(text), ...buttons).then(press);
+  void vscode.window.showWarningMessage(plain(editorHint(text)), ...buttons).then(press);
 }
 
 export function showProblem({ code, message, hint }: Problem): void {
   output().error(`${message} ${hint}`);
   void vscode.window
-    .showErrorMessage(plain(`${message} ${editorHint(hint)}`), ...remedyFor(code))
+    .showErrorMessage(plain(editorHint(`${message} ${hint}`)), ...remedyFor(code))
     .then(press);
 }
 

@@ -1,13 +1,20 @@
 // The editor's end of the line to one run panel. Each event crosses it once.
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import type { RunEvent } from '../../protocol/events.ts';
-import { type FromPanel, PANEL_ACTIONS, type ToPanel } from '../../protocol/panel.ts';
+import { type FromPanel, PANEL_ACTIONS, sketchOf, type ToPanel } from '../../protocol/panel.ts';
+import type { RunReport } from '../../protocol/report.ts';
 import { sumSpending } from '../../protocol/spending.ts';
+import { editorHint } from './hints.ts';
 import { reporting } from './messages.ts';
 import type { Runs } from './runs.ts';
 
 const REST_MS = 100;
+/** Reading a long log holds up this process, and with it the message that makes the page load. */
+const HEAD_START_MS = 20;
+/** With more events than this to send, the page gets the report first, and draws it while they are on their way. */
+const MANY_EVENTS = 1000;
 
 export function connect(webview: vscode.Webview, app: App, runs: Runs, run: string): vscode.Disposable {
   let open = true;
@@ -23,23 +30,28 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
     if (sending || sent === undefined || events.length === 0) return;
     sending = true;
     void reporting(async () => {
-      const report = await app.call('run.show', { run });
+      const report = inEditorWords(await app.call('run.show', { run }));
       status = report.status;
       const fresh = events.slice(sent, report.seq);
       sent = (sent ?? 0) + fresh.length;
-      send({ kind: 'update', report, events: new TextEncoder().encode(JSON.stringify(fresh)) });
+      const head = fresh.length > MANY_EVENTS ? fresh.splice(0, 1) : [];
+      if (head.length > 0) await send({ kind: 'update', report, events: pack(head) });
+      send({ kind: 'update', report, events: pack(fresh) });
       setTimeout(() => {
         sending = false;
         if (open && events.length !== sent) update();
       }, REST_MS);
     });
   };
-  // The log is read while the page loads.
-  const unsubscribe = app.subscribe(run, 0, {
-    onEvents(fresh) {
-      for (const event of fresh) events.push(event);
-      update();
-    },
+  const onEvents = (fresh: RunEvent[]): void => {
+    for (const event of fresh) events.push(event);
+    update();
+  };
+  let unsubscribe: (() => void) | undefined;
+  void reporting(async () => {
+    await sleep(HEAD_START_MS);
+    await app.call('run.show', { run });
+    if (open) unsubscribe = app.subscribe(run, 0, { onEvents });
   });
 
   const respond = async (message: FromPanel): Promise<unknown> => {
@@ -48,6 +60,10 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
         // A hidden webview is torn down, and starts from nothing when it is shown again.
         sent = 0;
         return update();
+      case 'event': {
+        const event = events[message.seq - 1];
+        return event && send({ kind: 'event', event });
+      }
       case 'blob':
         return send({ ...message, ...(await app.call('run.blob', { run, hash: message.hash })) });
       case 'spending': {
@@ -82,7 +98,19 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
     ),
     new vscode.Disposable(() => {
       open = false;
-      unsubscribe();
+      unsubscribe?.();
     }),
   );
+}
+
+function pack(events: RunEvent[]): Uint8Array {
+  return new TextEncoder().encode(JSON.stringify(events.map(sketchOf)));
+}
+
+function inEditorWords({ error, degraded, ...report }: RunReport): RunReport {
+  return {
+    ...report,
+    error: error && { ...error, message: editorHint(error.message), hint: editorHint(error.hint) },
+    degraded: degraded.map((dropout) => ({ ...dropout, reason: editorHint(dropout.reason) })),
+  };
 }

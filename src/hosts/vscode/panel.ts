@@ -26,7 +26,9 @@ export class Panels implements vscode.Disposable {
 
   async open(run: string, restored?: vscode.WebviewPanel): Promise<void> {
     const app = await this.projects.of(run);
-    const { title } = await app.call('run.show', { run });
+    // The list has the title at hand, so the page can load while a long log is read.
+    const { title } =
+      this.runs.all.find((other) => other.run === run) ?? (await app.call('run.show', { run }));
     const known = this.panels.get(run);
     if (known) {
       restored?.dispose();

@@ -1,10 +1,12 @@
 // What the coordinator has to say inside a review: warnings on top, and each finding at its line.
 import * as vscode from 'vscode';
 import { type Finding, gateNotices } from '../../protocol/check.ts';
+import { describeAuthors } from '../../protocol/credits.ts';
 import { DEMONSTRATION, describeCheck, describeGates } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { listOf } from '../../protocol/words.ts';
+import { editorHint } from './hints.ts';
 import { codeBlock, literal, seatMarkdown } from './markdown.ts';
 
 /** One without a path, or about a deleted file, goes at the top of the first file. */
@@ -19,17 +21,17 @@ export interface ReviewNote {
 const RANKS = { P1: 'P1: must be fixed', P2: 'P2: should be fixed', P3: 'P3: worth knowing' };
 
 export function reviewNotes(report: RunReport): ReviewNote[] {
-  const { check, gates, pending, degraded, authors, demonstration } = report;
+  const { check, gates, pending, degraded, demonstration } = report;
   if (!check) return [];
   const cautions = [
     ...gateNotices(gates),
     ...check.caveats,
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${editorHint(reason)}`),
   ];
   const summary = paragraphs(
     demonstration && `**${DEMONSTRATION}**`,
     literal(
-      [`Written by ${listOf(authors)}`, gates.length > 0 && describeGates(gates), pending?.title]
+      [describeAuthors(report), gates.length > 0 && describeGates(gates), pending?.title]
         .filter(Boolean)
         .join(' · '),
     ),

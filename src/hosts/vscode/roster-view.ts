@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { describeActivity } from '../../protocol/describe.ts';
 import { toProblem } from '../../protocol/problem.ts';
 import { isUsable, LOW_QUOTA, type SeatStatus } from '../../protocol/seats.ts';
+import { editorHint } from './hints.ts';
 import { reporting } from './messages.ts';
 import type { Projects } from './projects.ts';
 import type { Runs } from './runs.ts';
@@ -71,7 +72,7 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
       tooltip: [
         `${id}: ${model ?? 'its own model'}, by ${family}, through ${kind}`,
         `${state}${billing ? `, ${BILLING[billing]}` : ''}`,
-        health.detail,
+        health.detail && editorHint(health.detail),
       ]
         .filter(Boolean)
         .join('\n'),
@@ -99,7 +100,7 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
       return seats;
     } catch (error) {
       const { message, hint } = toProblem(error);
-      this.view.message = `${message}\n${hint}`;
+      this.view.message = `${message}\n${editorHint(hint)}`;
       return [];
     }
   }

@@ -7,6 +7,7 @@ import { STATUS_LABELS } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Target } from '../../protocol/panel.ts';
 import { isFinal } from '../../protocol/state.ts';
+import { oneLine } from '../../protocol/words.ts';
 import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
 import { registerAll, tell } from './messages.ts';
@@ -42,13 +43,20 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
       'stop',
       ({ status }) => status === 'running',
       async (target) => {
-        // Chat cannot take its Stop button away once the run has ended.
+        // The run may have ended since its button was drawn.
         const { status } = await (await projects.of(target.run)).call('run.show', target);
         if (status === 'running') await stop('run.pause')(target);
         else tell(`There is nothing to stop: this run's status is "${STATUS_LABELS[status]}".`);
       },
     ),
-    cancel: onRun(editor, 'cancel', ({ status }) => !isFinal(status), stop('run.cancel')),
+    cancel: onRun(
+      editor,
+      'cancel',
+      ({ status }) => !isFinal(status),
+      async (target) => {
+        if (await confirmCancel(editor, target)) await stop('run.cancel')(target);
+      },
+    ),
     review: onRun(
       editor,
       'review',
@@ -94,6 +102,14 @@ async function withCardShown({ projects }: Editor, target: Target): Promise<Targ
     ...allowances,
   );
   return chosen && { run: target.run, id: pending.id, always: chosen.always };
+}
+
+async function confirmCancel({ projects }: Editor, target: Target): Promise<boolean> {
+  const { title } = await (await projects.of(target.run)).call('run.show', target);
+  const detail = 'It can never be resumed, and its work can never be delivered. Your project is not touched.';
+  const question = `End "${oneLine(title, 60)}" for good?`;
+  // The dialog has a Cancel of its own, which does the opposite.
+  return Boolean(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'End the Run'));
 }
 
 async function answer(editor: Editor, target: Target): Promise<void> {

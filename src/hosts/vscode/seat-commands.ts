@@ -4,6 +4,7 @@ import type { App } from '../../app/app.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Probe } from '../../protocol/seats.ts';
 import { listOf, unique } from '../../protocol/words.ts';
+import { editorHint } from './hints.ts';
 import { registerAll, tell, warn } from './messages.ts';
 import type { Projects } from './projects.ts';
 
@@ -35,7 +36,9 @@ async function setUp(app: App): Promise<void> {
   }));
   const unready = seats.flatMap(({ id, health }) => {
     const detail = health.detail ?? probes.find(({ seat, ok }) => seat === id && !ok)?.detail;
-    return detail ? [{ label: `$(warning) ${id}`, detail, act: async () => warn(`${id}: ${detail}`) }] : [];
+    return detail
+      ? [{ label: `$(warning) ${id}`, detail: editorHint(detail), act: async () => warn(`${id}: ${detail}`) }]
+      : [];
   });
   const key = { label: '$(key) Store a key…', act: async () => (await storeKey(app)) && setUp(app) };
   const chosen = await vscode.window.showQuickPick([...proposed, key, ...unready], {
