@@ -1,15 +1,10 @@
 // A long run in the panel, and a long history in the list: npm test -- --project bench editor
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
 import { Editor } from '../support/editor.ts';
 import { gang } from '../support/gang.ts';
-import { rewriteLog } from '../support/log.ts';
 import { ownFile, plan, SEVEN, skill } from '../support/script.ts';
-
-const report = (what: string, times: number[]) =>
-  console.log(`${what}: ${times.map(Math.round).join(', ')} ms`);
+import { multiply, report } from './editor-figures.ts';
 
 async function timed(work: () => Promise<unknown>) {
   const began = performance.now();
@@ -19,14 +14,7 @@ async function timed(work: () => Promise<unknown>) {
 
 test('a history of 5,000 runs', async () => {
   const { ask, app, machine } = gang({ script: { lead: 'Yes.' } });
-  const log = machine.logOf((await ask()).run);
-  for (let n = 1; n < 5000; n++) {
-    const run = n.toString(16).padStart(10, '0');
-    const copy = join(dirname(dirname(log)), run, 'log.jsonl');
-    mkdirSync(dirname(copy));
-    writeFileSync(copy, readFileSync(log));
-    rewriteLog(copy, (event) => (event.run ? { ...event, run } : event));
-  }
+  multiply(machine.logOf((await ask()).run), 5000);
   report('With no index', [await timed(() => app.call('run.list', {}))]);
   const [opening, again] = [[], []];
   for (let n = 0; n < 5; n++) {

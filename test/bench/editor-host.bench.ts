@@ -1,0 +1,142 @@
+// What the extension costs the thread that all extensions share: npm test -- --project bench editor-host
+// With PROFILE=1, each row leaves a .cpuprofile in test-results/.
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execaSync } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { gang8Json, withSeats } from '../support/cli.ts';
+import { Editor } from '../support/editor.ts';
+import { machine } from '../support/machine.ts';
+import { installDriver } from '../support/other-extensions.ts';
+import { artifact, edit, ownFile, plan, skill } from '../support/script.ts';
+import { ROOT } from '../support/tools.ts';
+import { multiply, report } from './editor-figures.ts';
+
+/** From before our activation: the longest wait of a 1 ms timer, and what our code starts or connects to. */
+const WATCHER = `
+  let last = performance.now();
+  Object.assign(kept, { longest: 0, reached: [] });
+  setInterval(() => {
+    kept.longest = Math.max(kept.longest, performance.now() - last);
+    last = performance.now();
+  }, 1);
+  Error.stackTraceLimit = 100;
+  const programs = require('child_process');
+  for (const [owner, name] of [[programs.ChildProcess.prototype, 'spawn'], [programs, 'spawnSync'], [require('net').Socket.prototype, 'connect']]) {
+    const original = owner[name];
+    owner[name] = function (...args) {
+      if (new Error().stack.includes('gang-of-8.gang-of-8')) kept.reached.push(name);
+      return original.apply(this, args);
+    };
+  }`;
+
+const times = <T>(amount: number, make: (n: number) => T) =>
+  Array.from({ length: amount }, (_, n) => make(n));
+const source = (n: number) => `src/m${n % 500}/f${n}.js`;
+
+async function watched(user) {
+  const inside = installDriver(user, WATCHER);
+  const editor = await Editor.open(user, {
+    settings: { 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
+  });
+  editor.page.setDefaultTimeout(180_000);
+  onTestFinished(editor.close);
+
+  async function longestBlock(what: string, work: (n: number) => Promise<unknown>, repeats = 3) {
+    const blocks = [];
+    for (let n = 0; n < repeats; n++) {
+      const profile =
+        process.env.PROFILE && join(ROOT, 'test-results', `${what.replace(/\W+/g, '-')}-${n}.cpuprofile`);
+      await inside(async ({ kept }, wanted) => {
+        kept.session = wanted && new (require('node:inspector/promises').Session)();
+        kept.session?.connect();
+        for (const step of ['enable', 'start']) await kept.session?.post(`Profiler.${step}`);
+        await new Promise((resolve) => setTimeout(resolve, 200));
+        kept.longest = 0;
+      }, profile);
+      await work(n);
+      blocks.push(
+        await inside(async ({ kept }, file) => {
+          const { longest, session } = kept;
+          if (session)
+            require('node:fs').writeFileSync(
+              file,
+              JSON.stringify((await session.post('Profiler.stop')).profile),
+            );
+          session?.disconnect();
+          return longest;
+        }, profile),
+      );
+    }
+    report(`Longest block, ${what}`, blocks);
+  }
+  return { editor, inside, longestBlock };
+}
+
+test('activation, and 5,000 runs', async () => {
+  const user = machine({ 'a.txt': 'a\n' });
+  await withSeats(user, { lead: 'Yes.' });
+  const { run } = await gang8Json(user, 'ask', 'Is it?');
+  const { editor, inside, longestBlock } = await watched(user);
+  await longestBlock('idle, the floor', () => sleep(3000));
+
+  // The roster looks at the seats once it is in sight, which is not activation.
+  await editor.command('View: Show Explorer');
+  const activations = [];
+  for (let n = 0; n < 5; n++) {
+    await editor.tidy();
+    await Promise.all([editor.page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
+    await editor.page.locator('.statusbar-item', { hasText: 'Gang of 8' }).waitFor();
+    await sleep(2000);
+    expect(await inside(({ kept }) => kept.reached)).toEqual([]);
+    await editor.command('Developer: Show Running Extensions');
+    const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Gang of 8' });
+    activations.push(Number(/Activation: (\d+)ms/.exec(await row.innerText())[1]));
+  }
+  report('Activation, as the editor counts it', activations);
+
+  await editor.showViews();
+  multiply(user.logOf(run), 5000);
+  await longestBlock('5,000 runs with no index', () => editor.row('Runs', '5000').waitFor(), 1);
+  await longestBlock('a question beside 5,000 runs', async (n) => {
+    await editor.request('Gang of 8: Ask', `Again ${n}?`);
+    await editor.row('Runs', `Again ${n}?`).filter({ hasText: 'Answered' }).waitFor();
+    await sleep(1000);
+  });
+  // The watcher does see what is started.
+  expect(await inside(({ kept }) => kept.reached)).toContain('spawn');
+});
+
+test('a project of 50,000 files', async () => {
+  const user = machine(Object.fromEntries(times(50_000, (n) => [source(n), `export const v${n} = 0;\n`])));
+  const git = join(user.install('git').bin, 'git');
+  for (const args of [['init'], ['add', '.']])
+    execaSync(git, args, { cwd: user.project, env: user.env, extendEnv: false });
+  const cast = await withSeats(user, {});
+  const { editor, longestBlock } = await watched(user);
+  await sleep(5000);
+
+  await longestBlock('a goal on 50,000 files', async (n) => {
+    cast.script = { architect: plan({ x: { owner: 'a' }, y: { owner: 'b' } }), author: ownFile };
+    await editor.request('Gang of 8: Start Goal', `goal ${n}`);
+    await editor.titleButton('Deny').click();
+    await editor.row('Runs', `goal ${n}`).filter({ hasText: 'Denied' }).waitFor();
+  });
+  await longestBlock('a search of 50,000 files', async (n) => {
+    const search = skill('search_project', { query: 'v49999 =' });
+    cast.script = { lead: ({ prompt }) => (prompt.includes('const v49999') ? 'Found.' : search) };
+    await editor.request('Gang of 8: Ask', `search ${n}`);
+    await editor.row('Runs', `search ${n}`).filter({ hasText: 'Answered' }).waitFor();
+  });
+  await longestBlock('offering and delivering 200 files', async (round) => {
+    const change = (n: number) =>
+      n % 10 === 0
+        ? edit(source(n), `export const v${n} = ${round};`, `export const v${n} = ${round + 1};`)
+        : artifact(`new/${round}/${n}.js`, `export const n = ${n};\n`);
+    cast.script = { lead: times(200, change).join('') };
+    await editor.tidy();
+    await editor.request('Gang of 8: Ask', `deliver ${round}`);
+    await editor.titleButton('Approve').click();
+    await editor.notification('Delivered 200 files').waitFor();
+  });
+});
