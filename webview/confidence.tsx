@@ -1,6 +1,6 @@
 // How sure each seat said it was, round by round.
 import type { JSX } from 'preact';
-import { isWidelySpread, type Round } from '../src/protocol/deliberation.ts';
+import type { Round } from '../src/protocol/deliberation.ts';
 import { unique } from '../src/protocol/words.ts';
 
 export function Confidence({ rounds }: { rounds: Round[] }): JSX.Element | null {
@@ -9,7 +9,8 @@ export function Confidence({ rounds }: { rounds: Round[] }): JSX.Element | null 
       takes.filter(({ confidence }) => confidence !== undefined).map(({ seat }) => seat),
     ),
   );
-  if (seats.length === 0) return null;
+  // After one round, the takes' own cards say it all.
+  if (seats.length === 0 || rounds.length < 2) return null;
   return (
     <section>
       <h2>Confidence</h2>
@@ -33,11 +34,6 @@ export function Confidence({ rounds }: { rounds: Round[] }): JSX.Element | null 
           ))}
         </tbody>
       </table>
-      {isWidelySpread(rounds.at(-1)?.takes ?? []) && (
-        <p class="notice warning">
-          The seats differ widely, so treat the answer as less settled than it reads.
-        </p>
-      )}
     </section>
   );
 }

@@ -8,9 +8,14 @@ export function Takes({ takes }: { takes: Take[] }): JSX.Element {
     <section>
       <h2>Takes</h2>
       <div class="takes">
-        {takes.map(({ seat, text }) => (
+        {takes.map(({ seat, text, confidence }) => (
           <article key={seat} class="card">
-            <h3>{seat}</h3>
+            <h3>
+              {seat}{' '}
+              {confidence !== undefined && (
+                <span class="quiet">{Math.round(confidence * 100)}% sure, it says</span>
+              )}
+            </h3>
             <Markdown text={text} />
           </article>
         ))}

@@ -1,11 +1,13 @@
 // Where the run stands.
 import type { JSX } from 'preact';
+import { describeOrigin } from '../src/protocol/credits.ts';
 import { DEMONSTRATION, describeActivity, STATUS_LABELS } from '../src/protocol/describe.ts';
+import type { Extras } from '../src/protocol/panel.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { describeUsage } from '../src/protocol/usage.ts';
 import { Action } from './action.tsx';
 
-export function Header({ report }: { report: RunReport }): JSX.Element {
+export function Header({ report, actions }: { report: RunReport; actions: Extras['actions'] }): JSX.Element {
   const {
     title,
     prompt,
@@ -41,8 +43,11 @@ export function Header({ report }: { report: RunReport }): JSX.Element {
             route?.mode ?? mode,
             describeUsage(usage),
             ...report.tags.map((tag) => tag.replaceAll('-', ' ')),
+            describeOrigin(report),
             `run ${run}`,
-          ].join(' · ')}
+          ]
+            .filter(Boolean)
+            .join(' · ')}
         </span>
       </p>
       {report.attachments.length > 0 && <p class="quiet">Given: {report.attachments.join('; ')}</p>}
@@ -62,6 +67,10 @@ export function Header({ report }: { report: RunReport }): JSX.Element {
         )}
         {status === 'answered' && !report.verdict && <Action action="decide" label="Record Decision" />}
         {resumable && <Action action="cancel" label="Cancel Run" />}
+        {status !== 'running' && <Action action="exportRun" label="Export…" />}
+        {actions.map(({ id, title }) => (
+          <Action key={id} action="runAction" contribution={id} label={title} />
+        ))}
         {active.length > 0 && <span>{active.map(describeActivity).join(' · ')}</span>}
       </p>
     </header>

@@ -3,6 +3,7 @@
 import { type JSX, render } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunEvent } from '../src/protocol/events.ts';
+import type { Extras } from '../src/protocol/panel.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { AuditTrail } from './audit-trail.tsx';
 import { Confidence } from './confidence.tsx';
@@ -15,18 +16,29 @@ import { Request } from './request.tsx';
 import { Result } from './result.tsx';
 import { Scores } from './scores.tsx';
 import { SearchSuggestions } from './search-suggestions.tsx';
+import { Sections } from './sections.tsx';
 import { Spending } from './spending.tsx';
 import { Timeline } from './timeline.tsx';
 
-function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.Element {
+function Panel({
+  report,
+  ledger,
+  extras,
+}: {
+  report: RunReport;
+  ledger: Ledger;
+  extras: Extras;
+}): JSX.Element {
+  const { actions, sections } = extras;
   const [selected, select] = useState<number>();
   const live = report.status === 'running';
   return (
     <main>
-      <Header report={report} />
+      <Header report={report} actions={actions} />
       {report.pending && <Request key={report.pending.id} pending={report.pending} />}
       {report.packages.length > 0 && <Packages report={report} ledger={ledger} />}
       <Result report={report} />
+      <Sections sections={sections} />
       <SearchSuggestions events={ledger.events} />
       {report.takes.length > 0 && <Takes takes={report.takes} />}
       <Confidence rounds={report.rounds} />
@@ -47,13 +59,18 @@ function Panel({ report, ledger }: { report: RunReport; ledger: Ledger }): JSX.E
 }
 
 let ledger: Ledger | undefined;
+let report: RunReport | undefined;
+let extras: Extras = { actions: [], sections: [] };
 listen((message) => {
-  if (message.kind !== 'update') return;
-  const { report } = message;
-  const events: RunEvent[] = JSON.parse(new TextDecoder().decode(message.events));
-  if (events[0]?.seq === 1) ledger = new Ledger(events);
-  else ledger?.add(events);
-  remember({ run: report.run });
-  if (ledger) render(<Panel report={report} ledger={ledger} />, document.body);
+  if (message.kind === 'update') {
+    const events: RunEvent[] = JSON.parse(new TextDecoder().decode(message.events));
+    if (events[0]?.seq === 1) ledger = new Ledger(events);
+    else ledger?.add(events);
+    report = message.report;
+    remember({ run: report.run });
+  } else if (message.kind === 'extras' && JSON.stringify(message.extras) !== JSON.stringify(extras)) {
+    extras = message.extras;
+  } else return;
+  if (ledger && report) render(<Panel {...{ report, ledger, extras }} />, document.body);
 });
 send({ kind: 'ready' });

@@ -5,6 +5,7 @@ import { gateNotices } from '../src/protocol/check.ts';
 import { describeAuthors } from '../src/protocol/credits.ts';
 import { describeCheck } from '../src/protocol/describe.ts';
 import type { RunReport } from '../src/protocol/report.ts';
+import { withoutTakes } from './answer.ts';
 import { Findings, Gates, Screenshot } from './evidence.tsx';
 import { Markdown } from './markdown.tsx';
 
@@ -31,7 +32,7 @@ export function Result({ report }: { report: RunReport }): JSX.Element | null {
         <Findings findings={check.findings} />
         <Gates results={gates} />
       </div>
-      <Markdown text={answer ?? ''} />
+      <Markdown text={withoutTakes(answer ?? '', report.takes)} />
       {gates.map(
         ({ screenshot, path }) => screenshot && <Screenshot key={screenshot} hash={screenshot} path={path} />,
       )}

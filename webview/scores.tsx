@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { describeFigure, MEASURES } from '../src/protocol/scores.ts';
 import { useAnswer } from './host.ts';
+import { Table } from './table.tsx';
 
 export function Scores(): JSX.Element {
   const [open, setOpen] = useState(false);
@@ -20,26 +21,27 @@ function Board(): JSX.Element {
   );
   if (!scores?.length)
     return <p class="quiet">{scores ? 'No real model has worked in this project yet.' : 'Loading…'}</p>;
+  const rows = (Object.keys(MEASURES) as (keyof typeof MEASURES)[])
+    .filter((measure) => scores.some(({ figures }) => figures[measure]))
+    .map((measure) => [
+      MEASURES[measure],
+      ...scores.map(({ model, figures }) => {
+        const [value, sample] = describeFigure(measure, figures[measure]).split(' ');
+        return (
+          sample && (
+            <span key={model}>
+              {value} <span class="quiet">{sample}</span>
+            </span>
+          )
+        );
+      }),
+    ]);
   return (
-    <table>
-      <thead>
-        <tr>
-          <th>Measure</th>
-          {scores.map(({ model }) => (
-            <th key={model}>{model}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {(Object.keys(MEASURES) as (keyof typeof MEASURES)[]).map((measure) => (
-          <tr key={measure}>
-            <th scope="row">{MEASURES[measure]}</th>
-            {scores.map(({ model, figures }) => (
-              <td key={model}>{describeFigure(measure, figures[measure])}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Table
+      caption="Scores, each from n cases"
+      head={['Measure', ...scores.map(({ model }) => model)]}
+      words={1}
+      rows={rows}
+    />
   );
 }

@@ -1,8 +1,11 @@
 // What the whole project has spent, by day and seat.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { describeUsage } from '../src/protocol/usage.ts';
+import { dollars, type Usage } from '../src/protocol/usage.ts';
 import { useAnswer } from './host.ts';
+import { Table } from './table.tsx';
+
+const PAYERS = { subscription: 'your subscription', api: 'the token', local: 'nobody' };
 
 export function Spending(): JSX.Element {
   const [open, setOpen] = useState(false);
@@ -21,60 +24,42 @@ function Tables(): JSX.Element {
   if (!answer) return <p class="quiet">Loading…</p>;
   return (
     <>
-      <table>
-        <caption>Spent</caption>
-        <thead>
-          <tr>
-            <th>Day (UTC)</th>
-            <th>Seat</th>
-            <th>Tokens in, out</th>
-            <th>Spent</th>
-          </tr>
-        </thead>
-        <tbody>
-          {answer.spending.map((row) => (
-            <tr key={row.day + row.seat}>
-              <td>{row.day}</td>
-              <td>{row.seat}</td>
-              <td>
-                {row.input_tokens > 0
-                  ? `${row.input_tokens.toLocaleString()}, ${row.output_tokens.toLocaleString()}`
-                  : 'unknown'}
-              </td>
-              <td>{describeUsage(row)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <table>
-        <caption>Prices, in US dollars for a million tokens</caption>
-        <thead>
-          <tr>
-            <th>Seat</th>
-            <th>Model</th>
-            <th>In, out</th>
-          </tr>
-        </thead>
-        <tbody>
-          {answer.seats.map(({ id, model, price, billing }) => (
-            <tr key={id}>
-              <td>{id}</td>
-              <td>{model}</td>
-              <td>
-                {price
-                  ? `$${cents(price.input)}, $${cents(price.output)}`
-                  : billing === 'subscription'
-                    ? 'on your subscription'
-                    : 'unknown'}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        caption="Spent"
+        head={['Day (UTC)', 'Seat', 'Calls', 'Tokens in', 'Tokens out', 'Cost']}
+        words={2}
+        rows={answer.spending.map((row) => [
+          row.day,
+          row.seat,
+          row.calls.toLocaleString(),
+          ...[row.input_tokens, row.output_tokens].map((tokens) =>
+            tokens > 0 ? tokens.toLocaleString() : undefined,
+          ),
+          costOf(row),
+        ])}
+      />
+      <Table
+        caption="Prices for a million tokens"
+        head={['Seat', 'Model', 'Paid by', 'In', 'Out']}
+        words={3}
+        rows={answer.seats.map(({ id, model, price, billing }) => [
+          id,
+          model,
+          billing && PAYERS[billing],
+          price && cents(price.input),
+          price && cents(price.output),
+        ])}
+      />
+      <p class="quiet">A dash stands for a figure that is not known. Money is in US dollars.</p>
     </>
   );
 }
 
+function costOf({ usd, calls, priced_calls, estimated_calls }: Usage): string | undefined {
+  if (usd === null) return undefined;
+  return `${calls > priced_calls ? 'over ' : estimated_calls > 0 ? 'about ' : ''}${dollars(usd)}`;
+}
+
 function cents(usd: number): string {
-  return usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2);
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
 }

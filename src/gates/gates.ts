@@ -47,6 +47,8 @@ export function createGates(files: Files, settings: GateSettings, extra: Gate[] 
         const file = { path, from, before, after: codec.decode(bytes), bytes, untouched: base === next };
         for (const gate of [...BUILT_IN, ...extra]) {
           const verdict = await gate.check(file, scene).catch(broke);
+          // A gate that was stopped has said nothing about the file.
+          signal.throwIfAborted();
           if (verdict) results.push({ gate: gate.name, path, ...verdict });
         }
       }

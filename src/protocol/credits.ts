@@ -1,4 +1,4 @@
-// Who wrote a result, in words.
+// Who asked for a result and who wrote it, in words.
 import type { RunReport } from './report.ts';
 import { listOf } from './words.ts';
 
@@ -7,4 +7,17 @@ export function describeAuthors({ authors, check }: Pick<RunReport, 'authors' | 
   const tookTurns =
     check && check.outcome !== 'unchecked' && check.reviewers.some((seat) => authors.includes(seat));
   return `Written by ${listOf(authors)}${tookTurns ? '; each part was read by a seat that did not write it' : ''}`;
+}
+
+const HOSTS: Record<string, string> = {
+  cli: 'from a terminal',
+  http: 'over HTTP',
+  mcp: 'over MCP',
+  extension: 'through the extension API',
+};
+
+/** Empty for a run that the person began in the editor. */
+export function describeOrigin({ origin, agent }: Pick<RunReport, 'origin' | 'agent'>): string {
+  const how = origin === 'vscode' ? '' : (HOSTS[origin] ?? `from ${origin}`);
+  return agent || how ? ['begun', agent && `by ${agent}`, how].filter(Boolean).join(' ') : '';
 }

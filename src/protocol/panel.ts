@@ -17,6 +17,8 @@ export interface Target {
   /** The button stood beside the command's card, so the card need not be shown again. */
   informed?: boolean;
   guidance?: Guidance;
+  /** The id of another extension's action. */
+  contribution?: string;
 }
 
 /** The only commands that the panel may run. */
@@ -33,12 +35,21 @@ export const PANEL_ACTIONS = [
   'undo',
   'actOnPlan',
   'decide',
+  'exportRun',
+  'runAction',
 ] as const;
 export type PanelAction = (typeof PANEL_ACTIONS)[number];
+
+/** What other extensions add for a run. */
+export interface Extras {
+  actions: { id: string; title: string }[];
+  sections: { id: string; title: string; text?: string; fault?: string }[];
+}
 
 export type ToPanel =
   // The events go as sketches, in the bytes of their JSON, which cross into a webview much faster than thousands of objects.
   | { kind: 'update'; report: RunReport; events: Uint8Array }
+  | { kind: 'extras'; extras: Extras }
   | { kind: 'event'; event: RunEvent }
   | { kind: 'blob'; hash: string; text: string | null; base64: string }
   | { kind: 'scores'; scores: Score[] }

@@ -70,6 +70,13 @@ export const SeatConfig = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('openai'), ...endpoint, preset: Preset.optional() }),
   z.strictObject({ kind: z.literal('anthropic'), ...endpoint }),
   z.strictObject({ kind: z.literal('vscode'), ...common, vendor: z.string().optional() }),
+  z.strictObject({
+    kind: z.literal('extension'),
+    ...keyed,
+    /** The id under which another extension registers its kind of seat. */
+    provider: z.string().min(1),
+    options: z.record(z.string(), z.unknown()).optional(),
+  }),
   z.strictObject({ kind: z.literal('mock'), ...common }),
 ]);
 export type SeatConfig = z.infer<typeof SeatConfig>;

@@ -28,6 +28,16 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/how far is it\?.*Ten metres\..*and back\?/s);
   });
 
+  test('Stop is offered only while chat follows a run', async () => {
+    const { editor, seats } = shared;
+    seats.cast.script = { lead: held('Never.') };
+    const reply = await editor.chat('@gang dawdle');
+    const stop = editor.page.locator('.auxiliarybar [aria-label="Stop the Gang"]');
+    await stop.click();
+    await reply.getByRole('button', { name: 'Resume' }).waitFor();
+    await stop.waitFor({ state: 'detached' });
+  });
+
   test('Ask sends the selection along, and its picker shows what each mode costs', async () => {
     const { editor, seats } = shared;
     seats.cast.script = { panelist: ({ seat }) => `The view of ${seat}.`, synthesizer: 'It is Greek.' };

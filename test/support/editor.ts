@@ -70,7 +70,9 @@ export class Editor {
   private async quickOpen(typed: string, shown: string) {
     const box = this.page.locator('.quick-input-box input');
     const rows = this.page.locator('.quick-input-list .monaco-list-row', { hasText: shown });
-    const exact = rows.filter({ has: this.page.getByText(shown, { exact: true }) });
+    // The whole label, since the part that was typed is an element of its own in longer ones too.
+    const whole = new RegExp(`^${shown.replace(/[^\w\s]/g, '\\$&')}$`);
+    const exact = rows.filter({ has: this.page.locator('.label-name', { hasText: whole }) });
     // Whatever is still opening may take the focus, which closes the palette; a person would try again.
     for (let tries = 1; ; tries++) {
       try {

@@ -64,7 +64,12 @@ test('screenshots', async () => {
 
   const scripted = (id: string, family: string) => [
     id,
-    { ...seats[id], family, model: `scripted-${family}`, billing: 'subscription' },
+    {
+      ...seats[id],
+      family,
+      model: `scripted-${Object.keys(seats).indexOf(id) + 1}`,
+      billing: 'subscription',
+    },
   ];
   user.configure({
     seats: Object.fromEntries([

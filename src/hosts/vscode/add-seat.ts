@@ -2,11 +2,12 @@
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import { SeatId, SeatOverride } from '../../protocol/seat-config.ts';
+import type { SeatKind } from './api/gang-of-8.d.ts';
 import { tell } from './messages.ts';
 import { storeKey } from './seat-commands.ts';
 
 interface Source extends vscode.QuickPickItem {
-  settings: { kind: string; preset?: string };
+  settings: { kind: string; preset?: string; provider?: string };
   /** The settings to ask for, each with an example. */
   needs?: Record<string, string>;
 }
@@ -54,9 +55,16 @@ const SOURCES: Source[] = [
 ];
 const QUESTIONS: Record<string, string> = { model: 'Which model?', baseUrl: "The server's address" };
 
-export async function addSeat(app: App): Promise<void> {
+export async function addSeat(app: App, kinds: SeatKind[]): Promise<void> {
   const box = { title: 'Gang of 8: Add a Seat', ignoreFocusOut: true };
-  const source = await vscode.window.showQuickPick(SOURCES, {
+  const registered = kinds.map(
+    ({ id, title }): Source => ({
+      label: title,
+      description: id,
+      settings: { kind: 'extension', provider: id },
+    }),
+  );
+  const source = await vscode.window.showQuickPick([...SOURCES, ...registered], {
     ...box,
     placeHolder: 'Where does the model come from?',
   });
@@ -72,7 +80,9 @@ export async function addSeat(app: App): Promise<void> {
     if (!typed) return;
     settings[key] = typed.trim();
   }
-  const suggestion = (settings.model ?? source.settings.kind).replace(/^.*\//, '').replace(/[^\w.-]/g, '-');
+  const suggestion = (settings.model ?? settings.provider ?? source.settings.kind)
+    .replace(/^.*\//, '')
+    .replace(/[^\w.-]/g, '-');
   const taken = (await app.call('seat.list', {})).seats.map(({ id }) => id);
   const seat = (
     await vscode.window.showInputBox({

@@ -5,7 +5,8 @@ import type { RunSummary } from '../../protocol/report.ts';
 import { oneLine } from '../../protocol/words.ts';
 import { plain } from './messages.ts';
 import type { Panels } from './panel.ts';
-import type { Runs } from './runs.ts';
+import type { Projects } from './projects.ts';
+import { type Runs, waitsForPerson } from './runs.ts';
 
 /** Someone who typed this recently is in the middle of something. */
 const TYPING_MS = 8000;
@@ -20,6 +21,7 @@ export class Attention implements vscode.Disposable {
   private primed = false;
 
   constructor(
+    private readonly projects: Projects,
     runs: Runs,
     private readonly panels: Panels,
   ) {
@@ -66,9 +68,17 @@ export class Attention implements vscode.Disposable {
         !this.panels.isVisible(run.run) &&
         (!this.followed.has(run.run) || run.status === 'running')
       )
-        notify(run);
+        void this.announce(run);
     }
     this.primed = true;
+  }
+
+  /** An agent reports on its own runs, so they are news only when they need a person. */
+  private async announce(summary: RunSummary): Promise<void> {
+    const report = waitsForPerson(summary)
+      ? undefined
+      : await this.projects.report(summary.run).catch(() => undefined);
+    if (!report?.agent && report?.origin !== 'mcp') notify(summary);
   }
 }
 

@@ -6,6 +6,8 @@ import type { RunEvent } from '../../protocol/events.ts';
 import { type FromPanel, PANEL_ACTIONS, sketchOf, type ToPanel } from '../../protocol/panel.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { sumSpending } from '../../protocol/spending.ts';
+import type { Contributions } from './api/contributions.ts';
+import { extrasFor } from './api/extras.ts';
 import { editorHint } from './hints.ts';
 import { reporting } from './messages.ts';
 import type { Runs } from './runs.ts';
@@ -16,17 +18,37 @@ const HEAD_START_MS = 20;
 /** With more events than this to send, the page gets the report first, and draws it while they are on their way. */
 const MANY_EVENTS = 1000;
 
-export function connect(webview: vscode.Webview, app: App, runs: Runs, run: string): vscode.Disposable {
+interface Sources {
+  app: App;
+  runs: Runs;
+  contributions: Contributions;
+}
+
+export function connect(
+  webview: vscode.Webview,
+  run: string,
+  { app, runs, contributions }: Sources,
+): vscode.Disposable {
   let open = true;
   const events: RunEvent[] = [];
   /** How many of them the page has; undefined until it is ready. */
   let sent: number | undefined;
   let sending = false;
+  let stale = false;
   let status = '';
   const send = (message: ToPanel): unknown => open && webview.postMessage(message);
 
+  /** Another extension may be slow, so its part follows by itself, and only the newest is shown. */
+  let extrasAsked = 0;
+  const sendExtras = async (report: RunReport): Promise<void> => {
+    const turn = ++extrasAsked;
+    const extras = await extrasFor(contributions, report);
+    if (turn === extrasAsked) send({ kind: 'extras', extras });
+  };
+
   /** Events that come while a report is being made go with the next. */
   const update = (): void => {
+    stale = sending;
     if (sending || sent === undefined || events.length === 0) return;
     sending = true;
     void reporting(async () => {
@@ -37,9 +59,10 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
       const head = fresh.length > MANY_EVENTS ? fresh.splice(0, 1) : [];
       if (head.length > 0) await send({ kind: 'update', report, events: pack(head) });
       send({ kind: 'update', report, events: pack(fresh) });
+      void sendExtras(report);
       setTimeout(() => {
         sending = false;
-        if (open && events.length !== sent) update();
+        if (open && (stale || events.length !== sent)) update();
       }, REST_MS);
     });
   };
@@ -89,6 +112,8 @@ export function connect(webview: vscode.Webview, app: App, runs: Runs, run: stri
 
   return vscode.Disposable.from(
     webview.onDidReceiveMessage((message: FromPanel) => reporting(() => respond(message))),
+    contributions.actions.onDidChange(update),
+    contributions.sections.onDidChange(update),
     // A run whose process died has no event to say so.
     runs.onDidChange(
       () =>

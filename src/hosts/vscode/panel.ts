@@ -45,7 +45,11 @@ export class Panels implements vscode.Disposable {
     panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     this.panels.set(run, panel);
     panel.webview.html = page(panel.webview, dist);
-    const link = connect(panel.webview, app, this.runs, run);
+    const link = connect(panel.webview, run, {
+      app,
+      runs: this.runs,
+      contributions: this.projects.contributions,
+    });
     panel.onDidDispose(() => {
       this.panels.delete(run);
       link.dispose();

@@ -4,6 +4,9 @@ import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import { type Host, PERSON } from '../../app/host.ts';
 import { GangError } from '../../protocol/problem.ts';
+import type { RunReport } from '../../protocol/report.ts';
+import { Contributions } from './api/contributions.ts';
+import { loadApp } from './load-app.ts';
 import { warn } from './messages.ts';
 import { environment, lentToSeats } from './seat-host.ts';
 import { editorWriter } from './writer.ts';
@@ -17,6 +20,7 @@ export class Projects implements vscode.Disposable {
   private readonly setupChanged = new vscode.EventEmitter<void>();
   private readonly watchers: vscode.Disposable;
   private settling: NodeJS.Timeout | undefined;
+  readonly contributions = new Contributions();
   readonly onDidChangeRuns = this.runsChanged.event;
   /** The seats, the folders or the trust may be different now. */
   readonly onDidChangeSetup = this.setupChanged.event;
@@ -27,6 +31,7 @@ export class Projects implements vscode.Disposable {
         (event) => event.affectsConfiguration('gangOf8') && this.refresh(),
       ),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
+      this.contributions.seatKinds.onDidChange(() => this.setupChanged.fire()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
     );
   }
@@ -44,6 +49,12 @@ export class Projects implements vscode.Disposable {
     );
   }
 
+  async at(path: string): Promise<App> {
+    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path));
+    if (folder && this.folders().includes(folder)) return this.appOf(folder);
+    throw new GangError('usage', `${path} is not a folder of this window.`, 'Name one that is open.');
+  }
+
   async all(): Promise<App[]> {
     return Promise.all(this.folders().map((folder) => this.appOf(folder)));
   }
@@ -55,6 +66,10 @@ export class Projects implements vscode.Disposable {
       if (await app.call('run.show', { run }).then(Boolean, () => false)) return app;
     }
     return apps[0] ?? this.current();
+  }
+
+  async report(run: string): Promise<RunReport> {
+    return (await this.of(run)).call('run.show', { run });
   }
 
   refresh(): void {
@@ -93,10 +108,13 @@ export class Projects implements vscode.Disposable {
     return app;
   }
 
-  private async open(folder: string): Promise<App> {
+  /** A coordinator of its own, which the caller closes. */
+  async open(folder: string): Promise<App> {
     const { storageUri, globalStorageUri, extensionUri } = this.context;
     const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('gangOf8');
-    const { createApp } = await import('../../app/app.ts');
+    const { createApp } = await loadApp();
+    const { gateFrom, transportsFrom } = await import('../../app/extensions.ts');
+    const { gates, seatKinds } = this.contributions;
     const app = createApp({
       name: 'vscode',
       authority: PERSON,
@@ -109,6 +127,10 @@ export class Projects implements vscode.Disposable {
       stages: vscode.Uri.joinPath(storageUri ?? globalStorageUri, 'stage').fsPath,
       writer: editorWriter,
       warn,
+      transports: transportsFrom((id) => seatKinds.get(id)),
+      get gates() {
+        return gates.all.map(gateFrom);
+      },
       get configPath() {
         return settings().get<string>('configPath');
       },

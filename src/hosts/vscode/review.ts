@@ -51,7 +51,7 @@ export class Reviews implements vscode.Disposable {
   }
 
   async open(run: string): Promise<void> {
-    const report = await this.reportOf(run);
+    const report = await this.projects.report(run);
     const { changeset, files, pending } = report;
     if (!changeset)
       throw new GangError('not_open', 'This run has no change to review.', 'Open the run to see its answer.');
@@ -78,10 +78,6 @@ export class Reviews implements vscode.Disposable {
     this.parts.dispose();
   }
 
-  private async reportOf(run: string): Promise<RunReport> {
-    return (await this.projects.of(run)).call('run.show', { run });
-  }
-
   private async annotate(report: RunReport): Promise<void> {
     this.comments.show(report, [
       ...reviewNotes(report),
@@ -101,7 +97,7 @@ export class Reviews implements vscode.Disposable {
       if (!summary || summary.status === 'running') continue;
       if (summary.pending?.changeset === changeset && this.comments.isShown(run)) continue;
       // The list may be older than the tab.
-      const report = await this.reportOf(run);
+      const report = await this.projects.report(run);
       const stillShown = Object.values(this.shown).some(
         (shown) => shown.run === run && shown.changeset === changeset,
       );

@@ -31,7 +31,10 @@ export function registerRosterCommands(projects: Projects): vscode.Disposable {
     setSeatKey: onSeat(setKey),
     probeSeat: onSeat(probe),
     removeSeat: onSeat(remove),
-    addSeat: async () => addSeat(await projects.current()).finally(() => projects.refresh()),
+    addSeat: async () =>
+      addSeat(await projects.current(), projects.contributions.seatKinds.all).finally(() =>
+        projects.refresh(),
+      ),
   });
 }
 

@@ -44,7 +44,7 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
       ({ status }) => status === 'running',
       async (target) => {
         // The run may have ended since its button was drawn.
-        const { status } = await (await projects.of(target.run)).call('run.show', target);
+        const { status } = await projects.report(target.run);
         if (status === 'running') await stop('run.pause')(target);
         else tell(`There is nothing to stop: this run's status is "${STATUS_LABELS[status]}".`);
       },
@@ -86,7 +86,7 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
 
 /** No command is approved unseen, as it could be from the palette or a list. */
 async function withCardShown({ projects }: Editor, target: Target): Promise<Target | undefined> {
-  const { pending } = await (await projects.of(target.run)).call('run.show', target);
+  const { pending } = await projects.report(target.run);
   if (!pending?.card || target.informed || target.changeset) return target;
   const lines = describeCard(pending.card).map(([label, text]) => `${label}: ${text}`);
   const detail = paragraphs(
@@ -105,7 +105,7 @@ async function withCardShown({ projects }: Editor, target: Target): Promise<Targ
 }
 
 async function confirmCancel({ projects }: Editor, target: Target): Promise<boolean> {
-  const { title } = await (await projects.of(target.run)).call('run.show', target);
+  const { title } = await projects.report(target.run);
   const detail = 'It can never be resumed, and its work can never be delivered. Your project is not touched.';
   const question = `End "${oneLine(title, 60)}" for good?`;
   // The dialog has a Cancel of its own, which does the opposite.

@@ -26,11 +26,10 @@ export function onRun(
 
 function asTarget(given: unknown): Target | undefined {
   if (typeof given === 'string') return { run: given };
-  const { run, id, changeset, text, guidance, always, informed, pending } = (given ?? {}) as Partial<
-    Target & RunSummary
-  >;
+  const { run, id, changeset, text, guidance, always, informed, contribution, pending } = (given ??
+    {}) as Partial<Target & RunSummary>;
   return typeof run === 'string'
-    ? { run, id: id ?? pending?.id, changeset, text, guidance, always, informed }
+    ? { run, id: id ?? pending?.id, changeset, text, guidance, always, informed, contribution }
     : undefined;
 }
 

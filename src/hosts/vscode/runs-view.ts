@@ -1,11 +1,13 @@
 // The runs view: what needs the person, what is running, then the history.
 import * as vscode from 'vscode';
+import { describeOrigin } from '../../protocol/credits.ts';
 import { describeActivity, describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
 import type { Status } from '../../protocol/events.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { isFinal } from '../../protocol/state.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { count } from '../../protocol/words.ts';
+import type { Projects } from './projects.ts';
 import { RunFilter } from './run-filter.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
 
@@ -35,7 +37,10 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
   private shown = PAGE;
   readonly onDidChangeTreeData = this.changed.event;
 
-  constructor(private readonly runs: Runs) {
+  constructor(
+    private readonly projects: Projects,
+    private readonly runs: Runs,
+  ) {
     this.view = vscode.window.createTreeView('gangOf8.runs', { treeDataProvider: this });
     this.parts = vscode.Disposable.from(
       this.view,
@@ -84,6 +89,21 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
     };
   }
 
+  /** Tooltips are made on hover: there are hundreds of rows, and only a report says who began a run. */
+  async resolveTreeItem(item: vscode.TreeItem, node: Node): Promise<vscode.TreeItem> {
+    if (!('run' in node)) return item;
+    const { title, status, mode, created, check, error, usage } = node;
+    const origin = await this.projects.report(node.run).then(describeOrigin, () => '');
+    const lines = [
+      title,
+      [STATUS_LABELS[status], mode, new Date(created).toLocaleString(), origin].filter(Boolean).join(' · '),
+      check && describeCheck(check),
+      error?.message,
+      describeUsage(usage),
+    ];
+    return { ...item, tooltip: lines.filter(Boolean).join('\n') };
+  }
+
   dispose(): void {
     this.parts.dispose();
   }
@@ -97,20 +117,7 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
 }
 
 function itemOf(summary: RunSummary): vscode.TreeItem {
-  const {
-    run,
-    title,
-    status,
-    check,
-    usage,
-    error,
-    pending,
-    resumable,
-    demonstration,
-    active,
-    created,
-    mode,
-  } = summary;
+  const { run, title, status, check, pending, resumable, demonstration, active } = summary;
   const [icon, colour] = pending && status === 'running' ? ICONS.awaiting_approval : ICONS[status];
   const standing =
     pending?.title ??
@@ -124,6 +131,7 @@ function itemOf(summary: RunSummary): vscode.TreeItem {
     demonstration && 'demonstration',
   ];
   const abilities = {
+    run,
     pending,
     change: pending?.changeset,
     resumable,
@@ -132,18 +140,10 @@ function itemOf(summary: RunSummary): vscode.TreeItem {
     delivered: status === 'delivered',
     deletable: status !== 'running' && !pending,
   };
-  const details = [
-    title,
-    `${STATUS_LABELS[status]} · ${mode} · ${new Date(created).toLocaleString()}`,
-    check && describeCheck(check),
-    error?.message,
-    describeUsage(usage),
-  ];
   return {
     id: run,
     label: title,
     description: facts.filter(Boolean).join(' · '),
-    tooltip: details.filter(Boolean).join('\n'),
     iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
     contextValue: Object.entries(abilities)
       .flatMap(([name, able]) => (able ? [name] : []))

@@ -7,6 +7,7 @@ import { anthropic } from './anthropic.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { command } from './command.ts';
+import { extensionTransport } from './extension.ts';
 import { gemini } from './gemini.ts';
 import { mock } from './mock.ts';
 import { openai } from './openai.ts';
@@ -23,6 +24,7 @@ export function builtInTransports(spares: Spares, editorModels: EditorModels | u
     gemini: agentTransport(gemini, spares),
     pi: agentTransport(pi, spares),
     vscode: vscodeTransport(editorModels),
+    extension: extensionTransport(),
     command,
     openrouter,
     openai,
