@@ -3,8 +3,8 @@ import { chmodSync, copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { wrongWayImports } from './lib/imports.mjs';
-import { separatePackages } from './lib/separate-packages.mjs';
 import { fail, ROOT } from './lib/shell.mjs';
+import { buildSplitCommonJs } from './lib/split-commonjs.mjs';
 
 const faults = wrongWayImports(ROOT);
 if (faults.length > 0) fail(`${faults.join('\n')}\nSee "Imports" in docs/architecture.md.`);
@@ -25,13 +25,11 @@ const require = __createRequire(import.meta.url), __filename = import.meta.filen
 
 rmSync(dist, { recursive: true, force: true });
 await Promise.all([
-  build({
+  buildSplitCommonJs({
     ...node,
     entryPoints: { extension: 'src/hosts/vscode/extension.ts' },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
+    chunkNames: 'extension/[name]-[hash]',
     external: ['vscode'],
-    plugins: [separatePackages(node)],
   }),
   // Split, so that a command loads only what it uses.
   build({
@@ -54,6 +52,7 @@ await Promise.all([
 copyFileSync(join(ROOT, 'node_modules/sql.js/dist/sql-wasm.wasm'), join(dist, 'sql-wasm.wasm'));
 writeFileSync(join(dist, 'config.schema.json'), await configSchema());
 cpSync(join(ROOT, 'media', 'teams'), join(dist, 'teams'), { recursive: true });
+copyFileSync(join(ROOT, 'src/hosts/vscode/api/gang-of-8.d.ts'), join(dist, 'gang-of-8.d.ts'));
 chmodSync(join(dist, 'cli.js'), 0o755);
 
 /**
