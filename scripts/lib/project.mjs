@@ -13,7 +13,18 @@ export function ensureInstalled() {
     .update(readFileSync(join(ROOT, 'package-lock.json')))
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
-  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  // An npm that runs this script hands its own flags down.
+  const args = [
+    'ci',
+    '--global=false',
+    '--dry-run=false',
+    '--prefix',
+    ROOT,
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+  ];
   if (!setUp('Installing packages', onPath('npm') ?? 'npm', args))
     fail('The packages could not be installed; see above.');
   writeFileSync(stamp, wanted);
@@ -29,8 +40,12 @@ export function ensureBuilt() {
   const fresh = [...sources, 'package.json', 'scripts/build.mjs'].every(
     (source) => statSync(join(ROOT, source)).mtimeMs <= built,
   );
-  if (!fresh && !setUp('Building', process.execPath, ['scripts/build.mjs']))
-    fail('The build failed; see above.');
+  if (!fresh) build();
+}
+
+/** @type {() => void} */
+export function build() {
+  if (!setUp('Building', process.execPath, ['scripts/build.mjs'])) fail('The build failed; see above.');
 }
 
 /**
