@@ -6,6 +6,7 @@ import {
   describeEvent,
   describeFinding,
   describeGates,
+  describeOrigin,
   STATUS_LABELS,
 } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
@@ -66,7 +67,7 @@ function factsOf(report: RunReport): string[] {
   const { status, mode, created, authors, usage, error, degraded, warnings, attachments, continues } = report;
   return [
     `${STATUS_LABELS[status]}${error ? `: ${error.message}` : ''}`,
-    `Begun ${created} in ${mode} mode; ${describeUsage(usage)}`,
+    `Begun ${created} ${describeOrigin(report)}, in ${mode} mode; ${describeUsage(usage)}`,
     report.demonstration && DEMONSTRATION,
     continues !== null && `Follows on from run ${continues}`,
     attachments.length > 0 && `Given: ${attachments.join('; ')}`,

@@ -1,7 +1,7 @@
 // gang8 export. All runs are fetched and written one at a time, so that memory does not grow with their number.
 import { randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import {
   EXPORT_FORMATS,
@@ -68,7 +68,7 @@ export async function exportRuns(
       inert(`Wrote ${count(runs.length - unread.length, 'run')} to ${file}.`),
     );
   if (!error) return;
-  if (!session.json) process.stderr.write(`${showProblem(error)}\n`);
+  if (!session.json) process.stderr.write(`${showProblem(error, process.stderr)}\n`);
   process.exitCode = 1;
 }
 
@@ -93,12 +93,9 @@ function destination(output: string, usualName: string, force = false): string {
 /** A failure leaves neither half a file nor a lost one. */
 async function save(file: string, pieces: AsyncIterable<Buffer>): Promise<void> {
   const temporary = `${file}.${randomUUID().slice(0, 8)}`;
-  try {
-    await writeFile(temporary, pieces, { mode: 0o600 });
-    await rename(temporary, file);
-  } finally {
-    await rm(temporary, { force: true });
-  }
+  process.once('exit', () => rmSync(temporary, { force: true }));
+  await writeFile(temporary, pieces, { mode: 0o600 });
+  await rename(temporary, file);
 }
 
 async function print(pieces: AsyncIterable<Buffer>): Promise<void> {

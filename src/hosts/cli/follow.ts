@@ -1,12 +1,16 @@
 // Stays with a run until it ends or needs a person. At a terminal, that person is asked in place.
-import { describeEvent, isProgress } from '../../protocol/describe.ts';
+import type { Problem } from '../../protocol/problem.ts';
 import { exitCodeOfRun, type RunReport } from '../../protocol/report.ts';
 import { askInPlace } from './ask-in-place.ts';
+import { Live } from './live.ts';
 import { showReport, showStanding } from './render.ts';
 import type { Session } from './session.ts';
-import { inert, paint } from './style.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const LEFT: Problem = {
+  code: 'interrupted',
+  message: 'This command was stopped. The run goes on in another process.',
+  hint: 'Stop it there, or with `gang8 pause`.',
+};
 
 /** `brief` leaves out the work itself, for a person who has already seen it. Progress is shown from `after`. */
 export async function follow(
@@ -19,13 +23,14 @@ export async function follow(
   let show = brief ? showStanding : showReport;
 
   while (session.interactive && report.pending && report.status.startsWith('awaiting')) {
-    const { run, pending } = report;
+    const { pending } = report;
     session.print(report, () => show({ ...report, pending: null }));
-    const decided = await askInPlace(app, run, pending);
+    const decided = await askInPlace(app, report, pending);
     show = showStanding;
     if (!decided) break;
-    report = await watch(session, decided, decided.seq);
-    if (report.pending || !pending.changeset) show = showReport;
+    const seen = report;
+    report = await watch(session, decided, seen.seq);
+    if (report.pending || !pending.changeset || report.changeset !== seen.changeset) show = showReport;
   }
   session.print(report, () => show(report));
   process.exitCode = exitCodeOfRun(report);
@@ -34,19 +39,27 @@ export async function follow(
 /** A signal pauses the run, so that nothing that was paid for is lost. */
 export async function watch(session: Session, { run }: RunReport, after: number): Promise<RunReport> {
   const app = await session.app();
-  const unsubscribe = app.subscribe(run, after, {
+  const live = session.json ? undefined : new Live(session.status, after);
+  const unsubscribe = app.subscribe(run, 0, {
     onEvents(events) {
-      if (session.json) return;
-      for (const event of events.filter(isProgress))
-        process.stderr.write(`${paint('dim', inert(describeEvent(event)))}\n`);
+      for (const event of events) {
+        live?.event(event);
+        if (event.seq > after) session.progress?.event(run, event);
+      }
     },
+    onDelta: (delta) => live?.delta(delta),
   });
-  const pause = (): void => void app.close();
-  for (const signal of SIGNALS) process.once(signal, pause);
+  const { stopped, release } = session.signals.take();
+  const paused = stopped.then(async () => {
+    await app.close();
+    const report = await app.call('run.show', { run });
+    return report.status === 'running' ? { ...report, error: LEFT } : report;
+  });
   try {
-    return await app.call('run.wait', { run });
+    return await Promise.race([app.call('run.wait', { run }), paused]);
   } finally {
-    for (const signal of SIGNALS) process.off(signal, pause);
+    release();
     unsubscribe();
+    live?.stop();
   }
 }

@@ -5,6 +5,7 @@ import {
   describeCheck,
   describeFinding,
   describeGates,
+  describeOrigin,
   STATUS_LABELS,
 } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
@@ -13,25 +14,29 @@ import type { RunReport, RunSummary } from '../../protocol/report.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { listOf, oneLine } from '../../protocol/words.ts';
 import { furtherChoices, showCard, showGateNotices } from './evidence.ts';
+import { showProse } from './prose.ts';
 import { inert, paint, table } from './style.ts';
 
-export function showProblem({ message, hint }: Problem): string {
-  return `${paint('red', inert(message))}\n${inert(hint)}`;
+export function showProblem({ message, hint }: Problem, stream?: { isTTY?: boolean }): string {
+  return `${paint('red', inert(message), stream)}\n${inert(hint)}`;
 }
 
 export function showReport(report: RunReport): string {
   const files = report.files.map(
     ({ change, path, from }) => `  ${change.padEnd(6)} ${from ? `${from} -> ` : ''}${path}`,
   );
-  const answer = inert(paragraphs(report.answer ?? false, report.pending?.detail));
+  const answer = paragraphs(
+    ...[report.answer, report.pending?.detail].map((text) => (text ? showProse(text) : false)),
+  );
   return paragraphs(answer, inert(files.join('\n')), showEvidence(report), showStanding(report));
 }
 
 function showEvidence(report: RunReport): string {
-  const { demonstration, authors, gates, check, degraded, warnings } = report;
+  const { demonstration, authors, gates, check, degraded, warnings, agent, origin } = report;
   const warn = (text: string): string => paint('yellow', inert(text));
   return [
     ...(demonstration ? [warn(DEMONSTRATION)] : []),
+    ...(agent || origin !== 'cli' ? [inert(`Begun ${describeOrigin(report)}`)] : []),
     ...(report.attachments.length > 0 ? [inert(`Given: ${report.attachments.join('; ')}`)] : []),
     ...(authors.length > 0 ? [`Written by ${listOf(authors)}`] : []),
     ...(gates.length > 0 ? [describeGates(gates)] : []),

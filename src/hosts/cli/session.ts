@@ -1,5 +1,4 @@
 // One invocation of the CLI: its coordinator, and the one way in which it answers.
-
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { App } from '../../app/app.ts';
@@ -7,7 +6,10 @@ import { type Host, PERSON } from '../../app/host.ts';
 import type { InputOf, OperationName, OutputOf } from '../../protocol/operations.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import { exitCodeOfProblem, SCHEMA_VERSION } from '../../protocol/report.ts';
+import type { ProgressFile } from './progress-file.ts';
 import { showProblem } from './render.ts';
+import { Signals } from './signals.ts';
+import { StatusBlock } from './status-block.ts';
 import { inert } from './style.ts';
 
 export interface GlobalOptions {
@@ -16,8 +18,19 @@ export interface GlobalOptions {
   backend?: Host['backend'];
 }
 
+const STOPPED: Problem = {
+  code: 'interrupted',
+  message: 'The command was stopped.',
+  hint: '`gang8 pending` lists any run that can be carried on.',
+};
+
 export class Session {
+  progress: ProgressFile | undefined;
+  readonly status = new StatusBlock(process.stderr);
+  readonly signals = new Signals(() => void this.abort(STOPPED));
   private opening: Promise<App> | undefined;
+  private answered = false;
+  private aborting = false;
 
   constructor(
     readonly json: boolean,
@@ -26,7 +39,9 @@ export class Session {
 
   /** Whether there is a person to ask. */
   get interactive(): boolean {
-    return !this.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
+    return (
+      !this.json && !this.signals.received && process.stdin.isTTY === true && process.stdout.isTTY === true
+    );
   }
 
   /** This command line as a host. A command that serves others overrides the name, the authority or the folder. */
@@ -44,18 +59,15 @@ export class Session {
     };
   }
 
-  /**
-   * The project: what --cwd names, else the current folder. The default workspace stands in, and says so, where that
-   * is no project, or anywhere for a command that asks for it.
-   */
-  async folder({ preferDefault = false } = {}): Promise<string> {
+  /** What --cwd names, else the current folder. Where that is no project, the default workspace stands in, and says so. */
+  async folder(): Promise<string> {
     const { defaultWorkspace, folderMeant, isNoProject, workspaceFolder } = await import(
       '../../app/named-projects.ts'
     );
     const [{ cwd }, { env }] = [this.options(), process];
     if (cwd !== undefined) return folderMeant(env, cwd, process.cwd());
     const chosen = defaultWorkspace(env);
-    if (!chosen || !(preferDefault || isNoProject(env, process.cwd()))) return process.cwd();
+    if (!chosen || !isNoProject(env, process.cwd())) return process.cwd();
     const folder = workspaceFolder(env, chosen.name);
     this.note(`Working in ${folder}, the default workspace "${chosen.name}". --cwd names another folder.`);
     return folder;
@@ -64,35 +76,76 @@ export class Session {
   /** Loaded on first use, so that help and usage errors come at once. */
   app(overrides?: Partial<Host>): Promise<App> {
     this.opening ??= Promise.all([import('../../app/app.ts'), this.host(overrides)]).then(
-      ([{ createApp }, host]) => createApp(host),
+      ([{ createApp }, host]) => {
+        this.signals.dropOtherListeners();
+        return createApp(host);
+      },
     );
     return this.opening;
   }
 
-  /** Says something that is no part of the answer. */
-  note(text: string): void {
-    process.stderr.write(`${inert(text)}\n`);
+  async call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+    const app = await this.app();
+    // What a signal has stopped must begin nothing more.
+    return this.aborting ? new Promise(() => {}) : app.call(name, input);
   }
 
-  async call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-    return (await this.app()).call(name, input);
+  /** For a command that serves until it is told to stop, and then tidies up and returns. */
+  untilStopped(): Promise<void> {
+    this.signals.dropOtherListeners();
+    return this.signals.take().stopped;
+  }
+
+  /** Says something that is no part of the answer. */
+  note(text: string): void {
+    this.status.say(inert(text));
   }
 
   print(document: object, text: () => string): void {
+    if (this.json && this.answered) return;
+    this.answered = true;
+    this.progress?.answered(document);
     const output = this.json ? JSON.stringify({ schema_version: SCHEMA_VERSION, ...document }) : text();
     if (output) process.stdout.write(output.endsWith('\n') ? output : `${output}\n`);
   }
 
   fail(error: Problem): void {
-    if (this.json) this.print({ error }, String);
-    else process.stderr.write(`${showProblem(error)}\n`);
+    this.progress?.answered({ error });
+    if (this.json && !this.answered) this.print({ error }, String);
+    else this.status.say(showProblem(error, process.stderr));
     process.exitCode = exitCodeOfProblem(error);
   }
 
+  /** Ends the command wherever it is. Its runs are paused first, unless that has been tried already. */
+  async abort(error: Problem): Promise<void> {
+    const isFirst = !this.aborting && !this.signals.isRepeated;
+    this.aborting = true;
+    if (isFirst) await this.closeApp();
+    this.status.show([]);
+    this.fail(error);
+    if (isFirst) await flushed();
+    process.exit();
+  }
+
   async close(): Promise<void> {
+    // The answer is out, so a first signal can only hurry what is happening anyway.
+    const { release } = this.signals.take();
+    await this.closeApp().finally(release);
+    if (!this.signals.received) return;
+    await flushed();
+    process.exit();
+  }
+
+  private async closeApp(): Promise<void> {
     await this.opening?.then(
       (app) => app.close(),
       () => {},
     );
   }
+}
+
+function flushed(): Promise<unknown> {
+  return Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
+  );
 }

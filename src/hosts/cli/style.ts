@@ -1,11 +1,15 @@
 // Text for a terminal.
 import { styleText } from 'node:util';
 
-type Format = Parameters<typeof styleText>[0];
+export type Format = Parameters<typeof styleText>[0];
 
-export function paint(format: Format, text: string): string {
-  const coloured = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  return coloured ? styleText(format, text) : text;
+export function hasColour(stream: { isTTY?: boolean } = process.stdout): boolean {
+  return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+}
+
+/** `stream` is where the text is going. */
+export function paint(format: Format, text: string, stream?: { isTTY?: boolean }): string {
+  return hasColour(stream) ? styleText(format, text, { validateStream: false }) : text;
 }
 
 /** Control characters from a seat or a file could redraw the screen, and hide a line from the person approving it. */

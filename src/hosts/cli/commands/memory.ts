@@ -6,7 +6,9 @@ import { paragraphs } from '../../../protocol/markup.ts';
 import { GangError } from '../../../protocol/problem.ts';
 import { describeFigure, MEASURES, type Score } from '../../../protocol/scores.ts';
 import { oneLine } from '../../../protocol/words.ts';
+import { agentOf, agentOption } from '../agent.ts';
 import { follow } from '../follow.ts';
+import { showProse } from '../prose.ts';
 import type { Session } from '../session.ts';
 import { inert, paint, table } from '../style.ts';
 import { repeated, textOf } from './start.ts';
@@ -23,7 +25,7 @@ export function addMemoryCommands(program: Command, session: Session): void {
       const { runs } = await session.call('run.thread', { run });
       const turns = runs.map(
         (turn) =>
-          `${paint('bold', inert(`${turn.run}  ${turn.prompt}`))}\n${inert(turn.answer ?? `(${turn.status})`)}`,
+          `${paint('bold', inert(`${turn.run}  ${turn.prompt}`))}\n${showProse(turn.answer ?? `(${turn.status})`)}`,
       );
       session.print({ runs }, () => paragraphs(...turns));
     });
@@ -32,7 +34,8 @@ export function addMemoryCommands(program: Command, session: Session): void {
     .command('act')
     .description("start a goal that carries out a deliberation's action plan")
     .argument(...RUN)
-    .action(async (name: string) => {
+    .addOption(agentOption())
+    .action(async (name: string, { agent }: { agent?: string }) => {
       const { run, conclusion } = await session.call('run.show', { run: name });
       if (!conclusion?.actions.length)
         throw new GangError(
@@ -42,7 +45,12 @@ export function addMemoryCommands(program: Command, session: Session): void {
         );
       await follow(
         session,
-        await session.call('run.start', { mode: 'goal', prompt: goalFrom(conclusion), continues: run }),
+        await session.call('run.start', {
+          mode: 'goal',
+          prompt: goalFrom(conclusion),
+          continues: run,
+          agent: agentOf(agent),
+        }),
         { after: 0 },
       );
     });

@@ -1,6 +1,7 @@
 // gang8 review.
 import { once } from 'node:events';
-import { fstatSync } from 'node:fs';
+import { existsSync, fstatSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
@@ -10,6 +11,7 @@ import { GangError } from '../../../protocol/problem.ts';
 import { exitCodeOfRun, type RunReport } from '../../../protocol/report.ts';
 import { toSarif } from '../../../protocol/sarif.ts';
 import { count } from '../../../protocol/words.ts';
+import { agentOf, agentOption } from '../agent.ts';
 import { watch } from '../follow.ts';
 import { type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../limit-options.ts';
 import { showReport } from '../render.ts';
@@ -24,6 +26,7 @@ interface ReviewFlags extends LimitOptions {
   format?: 'text' | 'sarif';
   seats?: string[];
   size?: number;
+  agent?: string;
 }
 
 /**
@@ -51,6 +54,7 @@ export function addReviewCommand(program: Command, session: Session): void {
     )
     .option('--seats <ids>', 'use only these seats, separated by commas', seatIds)
     .option('--size <n>', 'how many seats read it; by default all', wholeNumber)
+    .addOption(agentOption())
     .action(async (dash: string | undefined, flags: ReviewFlags) => {
       const { base, staged, focus = '', seats, size } = flags;
       const fromGit = base !== undefined || staged;
@@ -61,6 +65,7 @@ export function addReviewCommand(program: Command, session: Session): void {
           'Give only one of them.',
         );
       const patch = dash ? await text(process.stdin) : fromGit ? undefined : await pipedPatch();
+      const part = patch === undefined && partOfRepository((await session.app()).folder);
       const begun = await session.call('run.start', {
         mode: 'review',
         prompt: focus,
@@ -68,13 +73,24 @@ export function addReviewCommand(program: Command, session: Session): void {
         seats,
         options: { size },
         limits: limitsOf(flags),
+        agent: agentOf(flags.agent),
       });
-      const report = failingOn(await watch(session, begun, 0), flags.failOn);
+      const reviewed = failingOn(await watch(session, begun, 0), flags.failOn);
+      const report = part ? { ...reviewed, warnings: [...reviewed.warnings, part] } : reviewed;
+      if (part && flags.format === 'sarif') session.note(part);
       session.print(report, () =>
         flags.format === 'sarif' ? JSON.stringify(toSarif(report, version), null, 2) : showReport(report),
       );
       process.exitCode = exitCodeOfRun(report);
     });
+}
+
+/** Git's own commands cover the whole repository from any folder of it, so people expect a review to. */
+function partOfRepository(folder: string): string | undefined {
+  let root = folder;
+  for (; !existsSync(join(root, '.git')); root = dirname(root)) if (dirname(root) === root) return undefined;
+  if (root === folder) return undefined;
+  return `Only the changes in ${relative(root, folder)} were read. For the whole repository, review in ${root}.`;
 }
 
 function failingOn(report: RunReport, rank: Finding['severity'] | undefined): RunReport {

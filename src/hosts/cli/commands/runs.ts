@@ -65,7 +65,9 @@ export function addRunCommands(program: Command, session: Session): void {
   });
 
   about('undo', 'take a delivery back, and keep the edits made since').action(async (run: string) => {
-    const report = await session.call('run.undo', { run });
+    // It takes a moment, and a signal lets it finish, so that the project is not left half undone.
+    const { release } = session.signals.take();
+    const report = await session.call('run.undo', { run }).finally(release);
     session.print(report, () => showStanding(report));
   });
 

@@ -81,8 +81,8 @@ function addWorkspaceCommands(workspace: Command, session: Session): void {
     });
   workspace
     .command('use')
-    .description('choose the default: for `gang8 serve`, and for commands given in your home folder')
-    .argument('[name]')
+    .description('choose the project for commands that are given in your home folder')
+    .argument('[workspace]')
     .option('--none', 'have no default')
     .action(async (name: string | undefined, { none = false }: { none?: boolean }) => {
       if (none === (name !== undefined))
@@ -96,7 +96,7 @@ function addWorkspaceCommands(workspace: Command, session: Session): void {
   workspace
     .command('remove')
     .description("forget a project's name; its files and its runs stay")
-    .argument('<name>')
+    .argument('<workspace>')
     .action(async (name: string) => show(await (await here()).call('workspace.remove', { workspace: name })));
 }
 
@@ -107,7 +107,6 @@ function showWorkspaces(workspaces: Workspace[]): string {
     one.default ? `${one.name} (default)` : one.name,
     one.exists ? one.folder : `${one.folder} (gone)`,
   ]);
-  const scope =
-    '\n\nThe default applies to `gang8 serve` and in your home folder. Elsewhere, give --cwd NAME.';
+  const scope = '\n\nThe default applies only in your home folder. Elsewhere, give --cwd NAME.';
   return table([['WORKSPACE', 'FOLDER'], ...rows]) + (workspaces.some((one) => one.default) ? scope : '');
 }

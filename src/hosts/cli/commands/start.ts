@@ -3,6 +3,7 @@
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { type ModeOptions, ROUTES } from '../../../protocol/routes.ts';
+import { agentOf, agentOption } from '../agent.ts';
 import { follow } from '../follow.ts';
 import { amount, type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../limit-options.ts';
 import { readLine } from '../read-line.ts';
@@ -18,6 +19,7 @@ interface StartOptions extends LimitOptions, ModeOptions {
   continue?: string;
   from?: string;
   to?: string;
+  agent?: string;
 }
 
 export async function textOf(words: string[]): Promise<string> {
@@ -37,6 +39,7 @@ export function addStartCommands(program: Command, session: Session): void {
       .option('--attach <path>', 'send a file, a PDF, an image or a folder along; may be repeated', repeated)
       .option('--diff', 'send the uncommitted changes along')
       .option('--continue <run>', 'follow on from an earlier run')
+      .addOption(agentOption())
       .option('--plan', "wait for your approval of a goal's plan")
       .addOption(new Option('--no-plan').hideHelp());
 
@@ -57,6 +60,7 @@ export function addStartCommands(program: Command, session: Session): void {
       continues: flags.continue,
       from: flags.from,
       to: flags.to,
+      agent: agentOf(flags.agent),
     });
     await follow(session, begun, { after: 0 });
     const next = mode === 'direct' && session.interactive && (await readLine('\nYou (Enter to stop): '));

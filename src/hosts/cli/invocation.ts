@@ -1,0 +1,72 @@
+// One command line, from its arguments to its exit code. However it ends, it answers once.
+import { type Command, CommanderError } from 'commander';
+import { version } from '../../../package.json';
+import { GangError, messageOf, systemCode, toProblem } from '../../protocol/problem.ts';
+import { buildProgram } from './program.ts';
+import { ProgressFile } from './progress-file.ts';
+import { loadMarkdown } from './prose.ts';
+import { Session } from './session.ts';
+
+export async function invoke(args: string[]): Promise<void> {
+  // Read before parsing, because a command line that does not parse must also answer in JSON, and end its progress.
+  const options = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
+  const session = new Session(options.includes('--json'), () => program.opts());
+  let shown = '';
+  const program: Command = buildProgram(session, (text) => {
+    shown += text;
+  });
+  program.hook('preAction', () => (process.stdout.isTTY && !session.json ? loadMarkdown() : undefined));
+  guardEnding(session);
+
+  try {
+    const progress = flagValue('--progress-file', options);
+    if (progress !== undefined) session.progress = new ProgressFile(progress, session);
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) session.fail(toProblem(error));
+    else if (error.exitCode === 0)
+      session.print(error.code === 'commander.version' ? { version } : { help: shown }, () =>
+        shown.trimEnd(),
+      );
+    else session.fail(usageError(error, program).problem);
+  }
+  await session.close();
+}
+
+function guardEnding(session: Session): void {
+  let lost = false;
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    // A reader that has seen enough, such as `head`, is no reason to stop a run. A full disk is a failure.
+    if (lost || ['EPIPE', 'ECONNRESET', 'EOF'].includes(systemCode(error) ?? '')) return;
+    lost = true;
+    session.note(`The output could not be written: ${messageOf(error)}`);
+  });
+  process.on('uncaughtException', (error) => void session.abort(toProblem(error)));
+  process.on('exit', (code) => {
+    process.exitCode = lost && (code === 0 || code === 5) ? 1 : code;
+    session.progress?.end(process.exitCode);
+  });
+}
+
+function flagValue(flag: string, args: string[]): string | undefined {
+  const at = args.findLastIndex((word) => word === flag || word.startsWith(`${flag}=`));
+  const value = args[at] === flag ? args[at + 1] : args[at]?.slice(flag.length + 1);
+  if (value === '' || (args[at] === flag && value?.startsWith('-')))
+    throw new GangError('usage', `${flag} needs a file.`, 'Name one after it.');
+  return value;
+}
+
+function usageError({ code, message }: CommanderError, program: Command): GangError {
+  const cause =
+    code === 'commander.help'
+      ? 'No command was given.'
+      : message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase());
+  const names = ['gang8'];
+  for (let at: Command | undefined = program; at; ) {
+    const typed: string | undefined = at.args[0];
+    at = at.commands.find((command) => command.name() === typed);
+    if (at) names.push(at.name());
+  }
+  return new GangError('usage', cause, `See \`${names.join(' ')} --help\`.`);
+}

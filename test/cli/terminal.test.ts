@@ -1,0 +1,99 @@
+// The CLI in a real pseudo-terminal, which util-linux's `script` provides.
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { CLI, gang8Json, withSeats } from '../support/cli.ts';
+import { type Machine, machine } from '../support/machine.ts';
+import { artifact, held, ownFile, plan } from '../support/script.ts';
+
+const ESC = '\u001b';
+
+function atTerminal(user: Machine, words: string, env = {}) {
+  const child = execa('script', ['-qefc', `exec node '${CLI}' ${words}`, '/dev/null'], {
+    cwd: user.project,
+    env: { ...user.install('script').env, SHELL: '/bin/sh', TERM: 'xterm', ...env },
+    extendEnv: false,
+    reject: false,
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  let raw = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    raw += text;
+  });
+  /** What is left on the screen, once each block that was drawn over has gone. */
+  const screen = () => {
+    const lines: string[] = [];
+    for (const [at, part] of raw.split(new RegExp(`${ESC}\\[(\\d+)A${ESC}\\[J`)).entries()) {
+      if (at % 2 === 1) lines.length -= Number(part) + 1;
+      else lines.push(...stripVTControlCharacters(part).replaceAll('\r', '').split('\n'));
+    }
+    return lines.join('\n');
+  };
+  return {
+    raw: () => raw,
+    screen,
+    shows: (pattern: RegExp) => expect.poll(screen).toMatch(pattern),
+    type: (keys: string) => child.stdin.write(keys),
+    exit: async () => (await child).exitCode,
+  };
+}
+
+describe.runIf(process.platform === 'linux')('at a terminal', () => {
+  test('a goal shows each seat and package live, and Ctrl+C pauses it', async () => {
+    const user = machine();
+    await withSeats(user, {
+      architect: plan({ api: { owner: 'b' }, docs: { owner: 'a', after: ['api'] } }),
+      author: held(ownFile),
+    });
+    const terminal = atTerminal(user, 'goal build');
+    await terminal.shows(
+      /a is idle\n {2}b is writing api .*\n.*0 of 2 done\n +api +writing +b\n +docs +waiting +a\n$/,
+    );
+    terminal.type('\u0003');
+    expect(await terminal.exit()).toBe(1);
+    expect(terminal.screen()).toMatch(/a planned api \(b\) and docs \(a\)\nPaused .*\nThe run was stopped/);
+  });
+
+  test('a change is shown in colour, sent back, and approved in place', async () => {
+    const user = machine();
+    const cast = await withSeats(user, {
+      lead: [artifact('a.txt', 'first\n'), artifact('a.txt', 'second\n')],
+    });
+    const terminal = atTerminal(user, 'ask write');
+    await terminal.shows(/\+first\n\nDeliver 1 file\?\n\[a\]pprove, \[r\]equest changes.*: $/);
+    expect(terminal.raw()).toContain(`${ESC}[32m+first`);
+    terminal.type('r\r');
+    await terminal.shows(/What should change\? $/);
+    terminal.type('say second\r');
+    await terminal.shows(/\+second\n[\s\S]*later: $/);
+    expect(cast.heard[2].prompt).toContain('say second');
+    expect(user.files()).toEqual({});
+    terminal.type('a\r');
+    expect(await terminal.exit()).toBe(0);
+    expect(user.files()).toEqual({ 'a.txt': 'second\n' });
+  });
+
+  test('NO_COLOR takes all colour away, and Enter leaves the decision for later', async () => {
+    const user = machine();
+    await withSeats(user, { lead: `Use **this** \`file\`.\n${artifact('a.txt', 'a\n')}` }, { ids: ['a'] });
+    const terminal = atTerminal(user, 'ask write', { NO_COLOR: '1' });
+    await terminal.shows(/Use \*\*this\*\* `file`[\s\S]*Deliver 1 file\? {2}UNCHECKED\n.*later: $/);
+    terminal.type('\r');
+    expect(await terminal.exit()).toBe(5);
+    expect(terminal.raw()).not.toMatch(new RegExp(`${ESC}\\[[\\d;]*m`));
+    expect(await gang8Json(user, 'show', 'latest')).toMatchObject({ status: 'awaiting_approval' });
+  });
+
+  test("an answer is rendered as Markdown, and none of a seat's text is lost or acts", async () => {
+    const user = machine();
+    const literal = `__init__.py src/**/*.ts C:\\x\\*.y [a](http://b) &#27; <i>c</i>`;
+    const lead = `# Title\n\n**Bold** \`code\`\n${literal}\n\n[unused]: kept\n\n* one\n  1. two\n\n|a|b|\n|-|-|\n|1|22|\n\n|c|\n|-|\n|3|extra|\n\n\`\`\`js\nx${ESC}[2J\n\`\`\``;
+    await withSeats(user, { lead }, { ids: ['a'] });
+    const terminal = atTerminal(user, 'ask why');
+    await terminal.exit();
+    expect(terminal.screen()).toContain(
+      `Title\n\nBold code\n${literal}\n\n[unused]: kept\n\n- one\n  1. two\n\na  b\n─  ──\n1  22\n\n|c|\n|-|\n|3|extra|\n\njs\n    x\\u{1b}[2J\n`,
+    );
+    expect(terminal.raw()).toContain(`${ESC}[1mBold`);
+  });
+});
