@@ -66,7 +66,7 @@ async function serving(
 ): Promise<void> {
   const { createApp } = await import('../../../app/app.ts');
   const [apps, stopper] = [new Map<string, App>(), new AbortController()];
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stopper.abort());
+  void session.untilStopped().then(() => stopper.abort());
   try {
     await work(async (folder) => {
       const host = await session.host({ folder });
