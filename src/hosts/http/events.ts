@@ -1,12 +1,12 @@
 // A run's events as server-sent events. Each has its sequence number as its id, so a client resumes where it left off.
 import type { Context } from 'hono';
-import { streamSSE } from 'hono/streaming';
+import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import type { App } from '../../app/app.ts';
-import type { Status } from '../../protocol/events.ts';
+import type { RunEvent, Status } from '../../protocol/events.ts';
 import { parseInput } from '../../protocol/input.ts';
 import { toProblem } from '../../protocol/problem.ts';
-import { SCHEMA_VERSION } from '../../protocol/report.ts';
+import { type RunReport, SCHEMA_VERSION } from '../../protocol/report.ts';
 import { needsPerson } from '../../protocol/state.ts';
 import { readQuery, WORKSPACE } from './input.ts';
 
@@ -35,40 +35,49 @@ export async function streamEvents(context: Context, app: App): Promise<Response
     status !== 'running' && (until === 'rest' || !needsPerson(status));
 
   return streamSSE(context, async (stream) => {
-    const send = (message: Parameters<typeof stream.writeSSE>[0]): Promise<void> => stream.writeSSE(message);
-    const queue: { id: string; data: string }[] = [];
-    let sent = after;
-    let wake = (): void => {};
-    const unsubscribe = app.subscribe(run, after, {
-      onEvents(events) {
-        for (const event of events) queue.push({ id: String(event.seq), data: JSON.stringify(event) });
-        wake();
-      },
-    });
-    const heartbeat = setInterval(() => void stream.write(':\n\n').then(wake), HEARTBEAT_MS);
-    stream.onAbort(() => wake());
-    try {
-      while (!stream.aborted) {
-        const woken = new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-        for (const message of queue.splice(0)) {
-          await send(message);
-          sent = Number(message.id);
-        }
-        const report = await app.call('run.show', { run });
-        if (sent >= report.seq && isOver(report.status))
-          return await send({ event: 'end', data: JSON.stringify(report) });
-        await woken;
-      }
-    } catch (error) {
-      await send({
-        event: 'end',
-        data: JSON.stringify({ schema_version: SCHEMA_VERSION, error: toProblem(error) }),
-      });
-    } finally {
-      clearInterval(heartbeat);
-      unsubscribe();
-    }
+    const last = await relay(stream, app, run, after, isOver).catch((error: unknown) => ({
+      schema_version: SCHEMA_VERSION,
+      error: toProblem(error),
+    }));
+    if (last) await stream.writeSSE({ event: 'end', data: JSON.stringify(last) });
   });
+}
+
+/** The report that ends the stream; undefined if the client left first. */
+async function relay(
+  stream: SSEStreamingApi,
+  app: App,
+  run: string,
+  after: number,
+  isOver: (status: Status) => boolean,
+): Promise<RunReport | undefined> {
+  const queue: RunEvent[] = [];
+  let sent = after;
+  let wake = (): void => {};
+  const onEvents = (events: RunEvent[]): void => {
+    for (const event of events) queue.push(event);
+    wake();
+  };
+  const unsubscribe = app.subscribe(run, after, { onEvents });
+  const heartbeat = setInterval(() => void stream.write(':\n\n').then(() => wake()), HEARTBEAT_MS);
+  stream.onAbort(() => wake());
+  try {
+    while (!stream.aborted) {
+      const woken = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      const events = queue.splice(0);
+      for (const event of events)
+        await stream.writeSSE({ id: String(event.seq), data: JSON.stringify(event) });
+      const newest = events.at(-1);
+      sent = newest?.seq ?? sent;
+      const mayBeOver = !newest || newest.type === 'run.stopped' || newest.type === 'undo.finished';
+      const report = mayBeOver && (await app.call('run.show', { run }));
+      if (report && sent >= report.seq && isOver(report.status)) return report;
+      await woken;
+    }
+  } finally {
+    clearInterval(heartbeat);
+    unsubscribe();
+  }
 }
