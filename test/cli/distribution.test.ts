@@ -1,26 +1,12 @@
 // The CLI as people install it, away from the checkout.
-import { cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { machine } from '../support/machine.ts';
+import { copySources } from '../support/sources.ts';
 import { ROOT } from '../support/tools.ts';
-
-const SOURCES = [
-  'src',
-  'webview',
-  'media',
-  'scripts',
-  'package.json',
-  'package-lock.json',
-  'tsconfig.json',
-  'README.md',
-  'LICENSE',
-  '.npmignore',
-  '.npmrc',
-  '.gitignore',
-];
 
 /** npm keeps this machine's settings, for the registry and its cache. */
 const npm = (cwd: string, ...args: string[]) =>
@@ -49,7 +35,7 @@ test.each(Object.keys(WAYS))(
   'installed from a %s, it runs a goal with nothing of the checkout',
   async (way) => {
     const [source, user] = [machine(), machine()];
-    for (const name of SOURCES) cpSync(join(ROOT, name), join(source.project, name), { recursive: true });
+    copySources(source.project);
     const prefix = join(user.folder, 'global');
     await npm(user.home, 'install', '--global', '--prefix', prefix, await WAYS[way](source.project));
     source.remove();

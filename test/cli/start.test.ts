@@ -1,23 +1,14 @@
-import { cpSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
 import { machine } from '../support/machine.ts';
+import { copySources } from '../support/sources.ts';
 import { ROOT } from '../support/tools.ts';
 
 test('with no editor, npm start builds and shows a mock goal through to its diff; with arguments it is the CLI; a linked code-server is called where it lies', async () => {
   const user = machine();
-  for (const name of [
-    'src',
-    'webview',
-    'media',
-    'scripts',
-    'package.json',
-    'package-lock.json',
-    'tsconfig.json',
-  ]) {
-    cpSync(join(ROOT, name), join(user.project, name), { recursive: true });
-  }
+  copySources(user.project);
   symlinkSync(join(ROOT, 'node_modules'), join(user.project, 'node_modules'), 'junction');
   const start = (...args) =>
     execaNode('scripts/start.mjs', args, {

@@ -45,6 +45,9 @@ export const EXAMPLES: Record<string, string[]> = {
   'config set': ['config set roles.lead claude', `config set commands.allow '["npm test"]'`],
   workspace: ['workspace add api ~/code/api', 'pending --cwd api', 'workspace use api'],
   'seats add': ['seats add local --kind openai --preset ollama --model qwen3'],
+  serve: ['serve', 'serve --port 0 --json'],
+  call: [`call run.amend '{"run": "latest", "omit": ["notes.md"]}'`],
+  install: ['install --dry-run', 'install claude codex'],
   completion: [
     'completion bash >> ~/.bashrc',
     'completion zsh >> ~/.zshrc',

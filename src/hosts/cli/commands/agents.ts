@@ -31,7 +31,6 @@ export function addAgentCommands(program: Command, session: Session): void {
     .argument('[agents...]', `${NAMES}; by default those that are found`)
     .option('--dry-run', 'only list what would change')
     .option('--check', 'change nothing, and exit 1 if anything is missing or out of date')
-    .addHelpText('after', '\nExamples:\n  gang8 install --dry-run\n  gang8 install claude codex')
     .action(action('install'));
   program
     .command('uninstall')

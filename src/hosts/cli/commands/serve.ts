@@ -31,10 +31,6 @@ export function addServeCommands(program: Command, session: Session): void {
       'with --allow-remote, a further name to answer to; may be repeated',
       repeated,
     )
-    .addHelpText(
-      'after',
-      '\nExamples:\n  gang8 serve --port 0 --json\n  GANG8_TOKEN=$(cat token) gang8 serve',
-    )
     .action((flags: ServeFlags) => serving(session, (open, stop) => serve(flags, session, open, stop)));
 
   program
@@ -52,7 +48,6 @@ export function addServeCommands(program: Command, session: Session): void {
     .description('perform any operation, by its name in the HTTP docs, and print its result as JSON')
     .argument('[operation]', 'without one, they are listed')
     .argument('[input]', 'a JSON object, or - to read it from stdin', '{}')
-    .addHelpText('after', `\nExample:\n  gang8 call run.amend '{"run": "latest", "omit": ["notes.md"]}'`)
     .action(async (name: string | undefined, input: string) => {
       const { callByName } = await import('../call.ts');
       await callByName(session, name, await textOf([input]));
