@@ -8,6 +8,7 @@ import type { ProjectStore } from '../store/layout.ts';
 import type { OpenLogs } from '../store/open-logs.ts';
 import { ownerOf } from '../store/ownership.ts';
 import type { RunIndex } from '../store/run-index.ts';
+import { describeTrim, readTrim } from '../store/trim-note.ts';
 
 export class History {
   private index: Promise<RunIndex> | undefined;
@@ -58,6 +59,8 @@ export class History {
 
   report(id: string): RunReport {
     const report = toReport(this.state(id));
+    const trim = report.status === 'running' ? undefined : readTrim(this.store.run(id));
+    if (trim) return { ...report, warnings: [...report.warnings, describeTrim(trim)] };
     if (report.status !== 'running' || this.isOwned(id)) return report;
     // Its owner may have finished, and left, between the two looks.
     return this.state(id).seq === report.seq ? asOrphaned(report) : this.report(id);

@@ -15,8 +15,8 @@ import { collect, post } from '../store/inbox.ts';
 import type { LogWriter } from '../store/log.ts';
 import { type OwnedLog, ownLog } from '../store/owned-log.ts';
 import { ownerOf } from '../store/ownership.ts';
-import { trimStore } from '../store/retention.ts';
 import type { Context } from './context.ts';
+import { keepHouse } from './housekeeping.ts';
 import { KnownKeys } from './known-keys.ts';
 import { modeNamed } from './modes.ts';
 import type { Setup } from './setup.ts';
@@ -169,10 +169,11 @@ export class Runner {
       clearInterval(postman);
       await execution.surroundings.world.tools.close();
     }
+    await keepHouse(this.context, execution.state);
     if (!isFinal(execution.state.status)) return;
     const { stage, commands } = execution.surroundings.world;
     // Tidying that fails costs only space.
-    await Promise.allSettled([stage.clear(), commands.clear(), trimStore(this.context.store)]);
+    await Promise.allSettled([stage.clear(), commands.clear()]);
   }
 
   private own(id: string, force?: boolean): OwnedLog | undefined {

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { CommandsConfig } from './command.ts';
 import { Duration } from './duration.ts';
 import { WebConfig } from './research.ts';
+import { HistoryConfig } from './retention.ts';
 import { ModeOptions } from './routes.ts';
 import { LowQuota, SeatConfig, SeatId, SeatOverride, VariableName } from './seat-config.ts';
 import { Role } from './seats.ts';
@@ -43,6 +44,7 @@ export const Config = z.strictObject({
     })
     .prefault({}),
   commands: CommandsConfig.prefault({}),
+  history: HistoryConfig,
   web: WebConfig,
   documents: DocumentsConfig.optional(),
   /** The program that loads pages; false for none. By default it is looked for. */

@@ -1,49 +1,86 @@
-// Keeps a project's store from growing without end. Only old runs that have ended are ever removed.
-import { readdir, rm, stat, writeFile } from 'node:fs/promises';
+// Taking things out of the store. Each is done as the run's owner, so never to a run that a process is working on.
+import { readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { fold, isFinal } from '../protocol/state.ts';
-import type { ProjectStore } from './layout.ts';
-import { LogReader } from './log.ts';
+import type { RunEvent } from '../protocol/events.ts';
+import { storedHashes } from './blobs.ts';
+import type { ProjectStore, RunFolder } from './layout.ts';
+import { claim } from './ownership.ts';
+import { readTrim, writeTrim } from './trim-note.ts';
+import { lastingHashes } from './verify.ts';
 
-const DAY_MS = 86_400_000;
-const CAP_BYTES = 2 * 2 ** 30;
-const KEPT_DAYS = 30;
+const DOOMED = '.deleted';
 
-/** At most once a day: removes the oldest such runs until the store is under its cap. */
-export async function trimStore(store: ProjectStore): Promise<void> {
-  const marker = join(store.folder, 'trimmed');
-  const last = await stat(marker).catch(() => undefined);
-  if (last && Date.now() - last.mtimeMs < DAY_MS) return;
-  await writeFile(marker, new Date().toISOString());
-
-  const runs = [];
-  for (const id of store.ids().filter((known) => store.has(known))) {
-    const { log, blobs } = store.run(id);
-    const { mtimeMs, size } = await stat(log);
-    runs.push({ log, mtimeMs, size: size + (await sizeOf(blobs)) });
-  }
-  let total = runs.reduce((sum, { size }) => sum + size, 0);
-  for (const { log, mtimeMs, size } of runs.sort((a, b) => a.mtimeMs - b.mtimeMs)) {
-    if (total <= CAP_BYTES || Date.now() - mtimeMs < KEPT_DAYS * DAY_MS) return;
-    if (!hasEnded(log)) continue;
-    // The log goes first, so that a crash leaves no run that has lost its files.
-    await rm(log);
-    await rm(dirname(log), { recursive: true, force: true });
-    total -= size;
-  }
+export interface Measured {
+  folder: RunFolder;
+  /** When its log last grew, and to what size. */
+  modified: number;
+  logBytes: number;
+  bytes: number;
 }
 
-async function sizeOf(folder: string): Promise<number> {
-  let total = 0;
-  for (const name of await readdir(folder).catch(() => [])) total += (await stat(join(folder, name))).size;
-  return total;
+/** Oldest first. */
+export async function measureRuns(store: ProjectStore): Promise<Measured[]> {
+  const runs: Measured[] = [];
+  for (const id of store.ids()) {
+    const folder = store.run(id);
+    const log = await stat(folder.log).catch(() => undefined);
+    if (!log) continue;
+    const blobs = await sizeOf(folder.blobs, await readdir(folder.blobs).catch(() => []));
+    runs.push({ folder, modified: log.mtimeMs, logBytes: log.size, bytes: log.size + blobs });
+  }
+  return runs.sort((a, b) => a.modified - b.modified);
 }
 
-/** A run that is damaged, or of a newer version, is not ours to judge. */
-function hasEnded(log: string): boolean {
+/** The blobs that a trim would take. */
+export async function transcriptOf(
+  folder: RunFolder,
+  events: readonly RunEvent[],
+): Promise<{ hashes: string[]; bytes: number }> {
+  const lasting = lastingHashes(events);
+  const hashes = (await storedHashes(folder.blobs)).filter((hash) => !lasting.has(hash));
+  return { hashes, bytes: await sizeOf(folder.blobs, hashes) };
+}
+
+/** False if the run has an owner, or has gone on since it was measured. */
+export async function trimRun({ folder, logBytes }: Measured, hashes: string[]): Promise<boolean> {
+  const ownership = claim(folder.owners);
   try {
-    return isFinal(fold(new LogReader(log).catchUp().events).status);
-  } catch {
-    return false;
+    if (!ownership || (await stat(folder.log)).size !== logBytes) return false;
+    // The note goes first, so that a crash leaves no run that seems damaged.
+    if (!readTrim(folder)) await writeTrim(folder);
+    for (const hash of hashes) await rm(join(folder.blobs, hash), { force: true });
+    return true;
+  } finally {
+    ownership?.release();
   }
+}
+
+/** False if the run has an owner, or if its log is no longer of the size given. */
+export async function removeRun(folder: RunFolder, logBytes?: number): Promise<boolean> {
+  const ownership = claim(folder.owners);
+  if (!ownership) return false;
+  // Renamed first, so that no reader finds half a run.
+  const doomed = dirname(folder.log) + DOOMED;
+  let isGone = false;
+  try {
+    if (logBytes !== undefined && (await stat(folder.log)).size !== logBytes) return false;
+    await rm(doomed, { recursive: true, force: true });
+    await rename(dirname(folder.log), doomed);
+    isGone = true;
+  } finally {
+    if (!isGone) ownership.release();
+  }
+  await rm(doomed, { recursive: true, force: true });
+  return true;
+}
+
+/** Finishes the removals that a crash cut short. */
+export async function clearDoomed({ runs }: ProjectStore): Promise<void> {
+  for (const name of await readdir(runs).catch(() => []))
+    if (name.endsWith(DOOMED)) await rm(join(runs, name), { recursive: true, force: true });
+}
+
+async function sizeOf(folder: string, names: string[]): Promise<number> {
+  const found = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => undefined)));
+  return found.reduce((sum, stats) => sum + (stats?.size ?? 0), 0);
 }

@@ -1,13 +1,16 @@
 // Keeping the stored runs.
 import { isUtf8 } from 'node:buffer';
-import { rename, rm } from 'node:fs/promises';
-import { dirname, join, posix } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import { EXPORTS, exportName } from '../../protocol/export-formats.ts';
 import type { HISTORY } from '../../protocol/operations/history.ts';
 import { normalPath } from '../../protocol/paths.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { openBlobs } from '../../store/blobs.ts';
-import { claim } from '../../store/ownership.ts';
+import { removeRun } from '../../store/retention.ts';
+import { loadConfig } from '../config-file.ts';
+import { configPlace } from '../places.ts';
+import { prune } from '../retention.ts';
 import { threadOf } from '../thread.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -37,22 +40,15 @@ export const history: Handlers<keyof typeof HISTORY> = {
 
   async 'run.delete'({ run }, { store, history, host, feed }) {
     const { pending } = (await history.list()).find((summary) => summary.run === run) ?? {};
-    const { owners, log } = store.run(run);
-    const ownership = pending ? undefined : claim(owners);
-    if (!ownership)
+    if (pending || !(await removeRun(store.run(run))))
       throw new GangError('not_open', `The run ${run} is at work or waits for you.`, 'Cancel it first.');
-    // Renamed first, so that no reader finds half a run.
-    const doomed = `${dirname(log)}.deleted`;
-    await rename(dirname(log), doomed).catch((error: unknown) => {
-      ownership.release();
-      throw error;
-    });
-    await Promise.all(
-      [doomed, join(host.stages ?? store.stages, run)].map((folder) =>
-        rm(folder, { recursive: true, force: true }),
-      ),
-    );
+    await rm(join(host.stages ?? store.stages, run), { recursive: true, force: true });
     feed.appended(run);
     return { run };
+  },
+
+  async 'run.prune'({ dryRun }, parts) {
+    const { history: policy } = await loadConfig(configPlace(parts.host), parts.host.env);
+    return prune(parts, policy, dryRun);
   },
 };

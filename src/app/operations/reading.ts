@@ -1,7 +1,11 @@
 // Looking at runs.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { READING } from '../../protocol/operations/reading.ts';
+import { GangError } from '../../protocol/problem.ts';
 import { needsPerson } from '../../protocol/state.ts';
 import { openBlobs } from '../../store/blobs.ts';
+import { describeTrim, readTrim } from '../../store/trim-note.ts';
 import { verifyBlobs } from '../../store/verify.ts';
 import { codec } from '../../workspace/codec.ts';
 import { readableDiff } from '../diffs.ts';
@@ -34,7 +38,15 @@ export const reading: Handlers<keyof typeof READING> = {
   },
 
   async 'run.blob'({ run, hash }, { store }) {
-    const bytes = await openBlobs(store.run(run).blobs).get(hash);
+    const folder = store.run(run);
+    const trim = readTrim(folder);
+    if (trim && !existsSync(join(folder.blobs, hash)))
+      throw new GangError(
+        'not_found',
+        describeTrim(trim),
+        '"history" in the config says how long they are kept.',
+      );
+    const bytes = await openBlobs(folder.blobs).get(hash);
     return { base64: bytes.toString('base64'), text: codec.decode(bytes) };
   },
 };

@@ -41,6 +41,7 @@ export const EXAMPLES: Record<string, string[]> = {
     'export latest --output change.patch',
     'export --all --output runs.jsonl',
   ],
+  prune: ['prune --dry-run'],
   config: ['config show', 'config set limits.usd 2', 'config unset limits.usd'],
   'config set': ['config set roles.lead claude', `config set commands.allow '["npm test"]'`],
   workspace: ['workspace add api ~/code/api', 'pending --cwd api', 'workspace use api'],

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { EXPORT_FORMATS } from '../export-formats.ts';
 import { RunReport } from '../report.ts';
+import { Pruning } from '../retention.ts';
 import { type Operations, run } from './operation.ts';
 
 const File = z.object({ filename: z.string(), mediaType: z.string(), base64: z.string() });
@@ -32,5 +33,11 @@ export const HISTORY = {
     authority: 'decide',
     input: z.object({ run }),
     output: z.object({ run: z.string() }),
+  },
+  'run.prune': {
+    summary: "Trim and remove old runs now, as the config's history says.",
+    authority: 'decide',
+    input: z.object({ dryRun: z.boolean().default(false).describe('Only say what would go') }),
+    output: Pruning,
   },
 } as const satisfies Operations;

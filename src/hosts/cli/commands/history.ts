@@ -1,6 +1,10 @@
 // The commands that keep the stored runs.
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS } from '../../../protocol/export-formats.ts';
+import { paragraphs } from '../../../protocol/markup.ts';
+import type { Pruning } from '../../../protocol/retention.ts';
+import { megabytes } from '../../../protocol/size-limits.ts';
+import { count } from '../../../protocol/words.ts';
 import type { ExportFlags } from '../export.ts';
 import type { Session } from '../session.ts';
 import { RUN } from './steer.ts';
@@ -30,4 +34,27 @@ export function addHistoryCommands(program: Command, session: Session): void {
       const deleted = await session.call('run.delete', { run });
       session.print(deleted, () => `Deleted the run ${deleted.run}.`);
     });
+
+  program
+    .command('prune')
+    .description('trim and remove old runs now, as "history" in the config says')
+    .option('--dry-run', 'only say what would go')
+    .action(async ({ dryRun = false }: { dryRun?: boolean }) => {
+      const pruning = await session.call('run.prune', { dryRun });
+      session.print(pruning, () => showPruning(pruning, dryRun));
+    });
+}
+
+function showPruning(
+  { trimmed, removed, freed_bytes, stored_bytes, over_limit }: Pruning,
+  dryRun: boolean,
+): string {
+  const [trim, remove] = dryRun ? ['Would trim', 'Would remove'] : ['Trimmed', 'Removed'];
+  return paragraphs(
+    trimmed.length > 0 && `${trim} the transcripts of ${count(trimmed.length, 'run')}: ${trimmed.join(' ')}`,
+    removed.length > 0 && `${remove} ${count(removed.length, 'run')}: ${removed.join(' ')}`,
+    `${freed_bytes > 0 ? `That frees ${megabytes(freed_bytes)}, and leaves` : 'Nothing is due. The runs take'} ${megabytes(stored_bytes)}.`,
+    over_limit &&
+      'That is over history.megabytes, but the rest is recent, unfinished, contested or behind a decision. `gang8 delete` removes a run.',
+  );
 }

@@ -7,7 +7,7 @@ import { count } from '../../../protocol/words.ts';
 import { follow } from '../follow.ts';
 import { showDiff, showReport, showRuns, showStanding } from '../render.ts';
 import type { Session } from '../session.ts';
-import { table } from '../style.ts';
+import { inert, table } from '../style.ts';
 
 export function addRunCommands(program: Command, session: Session): void {
   const about = (name: string, description: string): Command =>
@@ -85,6 +85,12 @@ export function addRunCommands(program: Command, session: Session): void {
         event.type,
         describeEvent(event),
       ]);
-      session.print(report, () => paragraphs(table([['SEQ', 'TIME', 'EVENT', 'WHAT'], ...rows]), verdict));
+      session.print(report, () =>
+        paragraphs(
+          table([['SEQ', 'TIME', 'EVENT', 'WHAT'], ...rows]),
+          inert(report.warnings.join('\n')),
+          verdict,
+        ),
+      );
     });
 }
