@@ -51,10 +51,6 @@ export function describeActivity(call: { seat: string; role: Role; package?: str
   return `${call.seat} is ${ACTIVITIES[call.role]}${call.package ? ` ${call.package}` : ''}`;
 }
 
-export function describeOrigin({ origin, agent }: { origin: string; agent?: string | null }): string {
-  return `${agent ? `by ${agent} ` : ''}from ${origin}`;
-}
-
 export function describeCheck({ outcome, reviewers, verdict }: Check): string {
   if (verdict)
     return reviewers.length > 0 ? `Reviewed by ${listOf(reviewers)}: ${verdict}` : 'Nothing was reviewed';
@@ -114,7 +110,7 @@ export function isProgress(event: RunEvent): boolean {
 export function describeEvent(event: RunEvent): string {
   switch (event.type) {
     case 'run.started':
-      return `Started in ${event.request.mode} mode ${describeOrigin(event)}, with ${listOf(event.roster.map((seat) => seat.id))}`;
+      return `Started in ${event.request.mode} mode ${event.agent ? `by ${event.agent} ` : ''}from ${event.origin}, with ${listOf(event.roster.map((seat) => seat.id))}`;
     case 'run.continued':
       return 'Taken up again';
     case 'run.resumed':

@@ -157,7 +157,7 @@ test('a run records the agent that began it, and progress goes to stderr in plai
   ]);
   expect(JSON.parse(person.stdout)).toMatchObject({ origin: 'cli', agent: null });
   expect(JSON.parse(named.stdout)).toMatchObject({ agent: 'mine' });
-  expect(found.stdout).toContain('Begun by codex from cli');
+  expect(found.stdout).toContain('begun by codex from a terminal');
   expect(found.stderr).toMatch(/^[ -~\n]* is working\n[ -~\n]*$/);
 });
 

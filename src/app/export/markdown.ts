@@ -1,4 +1,5 @@
 // A run for people: what was asked, what came of it, and then everything that was said on the way.
+import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
 import { decisionMarkdown } from '../../protocol/decision-record.ts';
 import {
   DEMONSTRATION,
@@ -6,13 +7,11 @@ import {
   describeEvent,
   describeFinding,
   describeGates,
-  describeOrigin,
   STATUS_LABELS,
 } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { describeUsage } from '../../protocol/usage.ts';
-import { listOf } from '../../protocol/words.ts';
 import { codec } from '../../workspace/codec.ts';
 import { readableDiff } from '../diffs.ts';
 import type { Pieces, Stored } from './export.ts';
@@ -67,11 +66,11 @@ function factsOf(report: RunReport): string[] {
   const { status, mode, created, authors, usage, error, degraded, warnings, attachments, continues } = report;
   return [
     `${STATUS_LABELS[status]}${error ? `: ${error.message}` : ''}`,
-    `Begun ${created} ${describeOrigin(report)}, in ${mode} mode; ${describeUsage(usage)}`,
+    [`${created}, ${mode} mode`, describeOrigin(report), describeUsage(usage)].filter(Boolean).join('; '),
     report.demonstration && DEMONSTRATION,
     continues !== null && `Follows on from run ${continues}`,
     attachments.length > 0 && `Given: ${attachments.join('; ')}`,
-    authors.length > 0 && `Written by ${listOf(authors)}`,
+    authors.length > 0 && describeAuthors(report),
     ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
     ...warnings,
   ].filter((fact) => fact !== false);

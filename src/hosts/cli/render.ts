@@ -1,18 +1,18 @@
 // Runs, diffs and problems as a person reads them at a terminal.
 import type { Finding } from '../../protocol/check.ts';
+import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
 import {
   DEMONSTRATION,
   describeCheck,
   describeFinding,
   describeGates,
-  describeOrigin,
   STATUS_LABELS,
 } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { RunReport, RunSummary } from '../../protocol/report.ts';
 import { describeUsage } from '../../protocol/usage.ts';
-import { listOf, oneLine } from '../../protocol/words.ts';
+import { oneLine } from '../../protocol/words.ts';
 import { furtherChoices, showCard, showGateNotices } from './evidence.ts';
 import { showProse } from './prose.ts';
 import { inert, paint, table } from './style.ts';
@@ -36,9 +36,11 @@ function showEvidence(report: RunReport): string {
   const warn = (text: string): string => paint('yellow', inert(text));
   return [
     ...(demonstration ? [warn(DEMONSTRATION)] : []),
-    ...(agent || origin !== 'cli' ? [inert(`Begun ${describeOrigin(report)}`)] : []),
+    ...(agent || !['cli', 'vscode'].includes(origin)
+      ? [inert(`This run was ${describeOrigin(report)}`)]
+      : []),
     ...(report.attachments.length > 0 ? [inert(`Given: ${report.attachments.join('; ')}`)] : []),
-    ...(authors.length > 0 ? [`Written by ${listOf(authors)}`] : []),
+    ...(authors.length > 0 ? [describeAuthors(report)] : []),
     ...(gates.length > 0 ? [describeGates(gates)] : []),
     ...showGateNotices(report),
     ...(check ? [paint(check.outcome === 'passed' ? 'green' : 'yellow', describeCheck(check))] : []),
