@@ -39,7 +39,9 @@ function fieldsOf(schema, above = '', known = {}): string[] {
   const parts = [schema.anyOf, schema.oneOf, schema.allOf, schema.items, schema.additionalProperties].flat();
   return [
     ...(shape || schema.$ref ? [`${above}<${shape ?? schema.$ref.split('/').at(-1)}>`] : []),
-    ...[schema.enum ?? schema.const ?? []].flat().map((value) => `${above}=${value}`),
+    ...[schema.enum ?? schema.const ?? []]
+      .flat()
+      .map((value) => `${above}=${String(value).replaceAll(' ', '+')}`),
     ...parts.flatMap((part) => fieldsOf(part, above, known)),
     ...Object.entries(schema.properties ?? {})
       .filter(([name]) => !(name in inherited))
