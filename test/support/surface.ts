@@ -10,7 +10,7 @@ import { buildProgram } from '../../src/hosts/cli/program.ts';
 import { openApi } from '../../src/hosts/http/openapi.ts';
 import { Config } from '../../src/protocol/config.ts';
 import { ROUTES } from '../../src/protocol/routes.ts';
-import { Team } from '../../src/protocol/team.ts';
+import { TeamManifest } from '../../src/protocol/team.ts';
 import { ROOT } from './tools.ts';
 
 type Group = [owner: string, names: string[]];
@@ -86,7 +86,7 @@ function files(): Group[] {
   const keysOf = (schema) => fieldsOf(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }));
   return [
     ['config', keysOf(Config)],
-    ['team', keysOf(Team)],
+    ['team', keysOf(TeamManifest)],
     ['modes', Object.keys(ROUTES)],
   ];
 }
