@@ -67,7 +67,7 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
         )}
         {status === 'answered' && !report.verdict && <Action action="decide" label="Record Decision" />}
         {resumable && <Action action="cancel" label="Cancel Run" />}
-        {status !== 'running' && <Action action="exportRun" label="Export…" />}
+        {status !== 'running' && !pending && <Action action="exportRun" label="Export…" />}
         {actions.map(({ id, title }) => (
           <Action key={id} action="runAction" contribution={id} label={title} />
         ))}

@@ -12,7 +12,7 @@ interface Declared {
 
 /** By the manifest, so that the table itself is loaded only when a tool is used. */
 export function registerAgentTools(
-  projects: Projects,
+  projects: Promise<Projects>,
   { packageJSON }: vscode.Extension<unknown>,
 ): vscode.Disposable {
   const declared: Declared[] = packageJSON.contributes.languageModelTools;
@@ -22,7 +22,7 @@ export function registerAgentTools(
 }
 
 function toolFor(
-  projects: Projects,
+  projects: Promise<Projects>,
   { name, displayName, tags }: Declared,
 ): vscode.LanguageModelTool<Record<string, unknown>> {
   return {
@@ -43,7 +43,7 @@ function toolFor(
     // Cancelling the agent's turn ends only its wait. The run goes on, and can be stopped in the Runs view.
     async invoke({ input }) {
       const { useTool } = await import('../../app/agents/tools.ts');
-      const result = await useTool(() => holder(projects, input), {
+      const result = await useTool(async () => holder(await projects, input), {
         name: name.slice(TOOL_PREFIX.length),
         input,
         host: 'vscode',

@@ -6,8 +6,7 @@ import type { AttachmentSource } from '../../protocol/attachments.ts';
 import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describe.ts';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { showEnding, showProblem } from './chat-ending.ts';
-import type { ChatModel } from './chat-model.ts';
-import { ChatStop } from './chat-stop.ts';
+import type { ChatStop } from './chat-stop.ts';
 import { LiveAnswer } from './chat-stream.ts';
 import { contextOf } from './context.ts';
 import type { Editor } from './editor.ts';
@@ -18,27 +17,20 @@ import { optionsFromSettings } from './start-commands.ts';
 
 const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n', ask: 'focused' };
 
-export function registerChat(editor: Editor, model: ChatModel, icon: vscode.Uri): vscode.Disposable {
-  const stop = new ChatStop();
-  const participant = vscode.chat.createChatParticipant(
-    'gangOf8.chat',
-    async (request, { history }, stream, token) => {
-      model.noteRequest();
-      let run = history
-        .map((turn) => ('result' in turn ? turn.result.metadata?.run : undefined))
-        .findLast(Boolean);
-      try {
-        const following = await begin(editor, request, run);
-        run = following.begun.run;
-        await stop.offeredWhile(following.begun.run, narrate(editor, following, stream, token));
-      } catch (error) {
-        showProblem(stream, toProblem(error));
-      }
-      return { metadata: { run } };
-    },
-  );
-  participant.iconPath = icon;
-  return vscode.Disposable.from(participant, stop);
+export function chatHandler(editor: Editor, stop: ChatStop): vscode.ChatRequestHandler {
+  return async (request, { history }, stream, token) => {
+    let run = history
+      .map((turn) => ('result' in turn ? turn.result.metadata?.run : undefined))
+      .findLast(Boolean);
+    try {
+      const following = await begin(editor, request, run);
+      run = following.begun.run;
+      await stop.offeredWhile(following.begun.run, narrate(editor, following, stream, token));
+    } catch (error) {
+      showProblem(stream, toProblem(error));
+    }
+    return { metadata: { run } };
+  };
 }
 
 /** A plain message answers what the thread's last run asked. Any other starts a run that continues the thread. */

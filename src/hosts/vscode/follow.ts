@@ -8,7 +8,7 @@ import type { RunReport } from '../../protocol/report.ts';
 import { count } from '../../protocol/words.ts';
 import type { Editor } from './editor.ts';
 import { plain, reporting, showProblem, tell } from './messages.ts';
-import { logEvents } from './output.ts';
+import { output } from './output.ts';
 import { offerRedo } from './recovery.ts';
 
 export interface Following {
@@ -79,4 +79,13 @@ async function present(editor: Editor, app: App, report: RunReport, watching: bo
   }
   if (error && !offerRedo(app, report, (begun) => followWithProgress(editor, app, begun))) showProblem(error);
   await (pending?.changeset ? reviews.open(run) : panels.open(run));
+}
+
+function logEvents(app: App, { run }: RunReport, after: number): () => void {
+  return app.subscribe(run, after, {
+    onEvents(events) {
+      for (const event of events)
+        output()[event.type === 'step.finished' ? 'debug' : 'info'](`${run} ${describeEvent(event)}`);
+    },
+  });
 }

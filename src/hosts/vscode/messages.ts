@@ -1,6 +1,7 @@
 // Notifications. They render links, so text from a seat is kept from forming one.
 import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../../protocol/problem.ts';
+import { handle } from './commands.ts';
 import { editorHint } from './hints.ts';
 import { output } from './output.ts';
 
@@ -54,7 +55,7 @@ export async function reporting(work: () => unknown): Promise<void> {
 export function registerAll(commands: Record<string, (...args: never[]) => unknown>): vscode.Disposable {
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`gangOf8.${name}`, (...args: never[]) => reporting(() => run(...args))),
+      handle(`gangOf8.${name}`, (...args: never[]) => reporting(() => run(...args))),
     ),
   );
 }

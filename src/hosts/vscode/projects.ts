@@ -5,8 +5,8 @@ import type { App } from '../../app/app.ts';
 import { type Host, PERSON } from '../../app/host.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
-import { Contributions } from './api/contributions.ts';
-import { loadApp } from './load-app.ts';
+import type { Contributions } from './api/contributions.ts';
+import { loadApp } from './loading.ts';
 import { warn } from './messages.ts';
 import { environment, lentToSeats } from './seat-host.ts';
 import { editorWriter } from './writer.ts';
@@ -20,18 +20,20 @@ export class Projects implements vscode.Disposable {
   private readonly setupChanged = new vscode.EventEmitter<void>();
   private readonly watchers: vscode.Disposable;
   private settling: NodeJS.Timeout | undefined;
-  readonly contributions = new Contributions();
   readonly onDidChangeRuns = this.runsChanged.event;
   /** The seats, the folders or the trust may be different now. */
   readonly onDidChangeSetup = this.setupChanged.event;
 
-  constructor(private readonly context: vscode.ExtensionContext) {
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    readonly contributions: Contributions,
+  ) {
     this.watchers = vscode.Disposable.from(
       vscode.workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration('gangOf8') && this.refresh(),
       ),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
-      this.contributions.seatKinds.onDidChange(() => this.setupChanged.fire()),
+      contributions.seatKinds.onDidChange(() => this.setupChanged.fire()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
     );
   }

@@ -7,6 +7,7 @@ import type { RunSummary } from '../../protocol/report.ts';
 import { isFinal } from '../../protocol/state.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { count } from '../../protocol/words.ts';
+import { registerAll } from './messages.ts';
 import type { Projects } from './projects.ts';
 import { RunFilter } from './run-filter.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
@@ -46,12 +47,14 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
       this.view,
       this.changed,
       runs.onDidChange(() => this.redraw()),
-      vscode.commands.registerCommand('gangOf8.searchRuns', () => this.filter.search()),
-      vscode.commands.registerCommand('gangOf8.filterRuns', () => this.filter.choose(runs.all)),
-      vscode.commands.registerCommand('gangOf8.clearRunFilter', () => this.filter.clear()),
-      vscode.commands.registerCommand('gangOf8.showMoreRuns', () => {
-        this.shown += PAGE;
-        this.redraw();
+      registerAll({
+        searchRuns: () => this.filter.search(),
+        filterRuns: () => this.filter.choose(runs.all),
+        clearRunFilter: () => this.filter.clear(),
+        showMoreRuns: () => {
+          this.shown += PAGE;
+          this.redraw();
+        },
       }),
     );
   }

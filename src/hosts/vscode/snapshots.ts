@@ -50,12 +50,12 @@ export function snapshotOf(
   return uri.scheme === SCHEME && run && hash && side ? { run, hash, side, path } : undefined;
 }
 
-export function registerSnapshots(projects: Projects): vscode.Disposable {
+export function registerSnapshots(projects: Promise<Projects>): vscode.Disposable {
   const readFile = async (uri: vscode.Uri): Promise<Uint8Array> => {
     const snapshot = snapshotOf(uri);
     if (!snapshot) throw vscode.FileSystemError.FileNotFound(uri);
     if (snapshot.side === 'gone') return Buffer.from('This file is deleted.');
-    const { base64, text } = await (await projects.of(snapshot.run)).call('run.blob', snapshot);
+    const { base64, text } = await (await (await projects).of(snapshot.run)).call('run.blob', snapshot);
     const bytes = Buffer.from(base64, 'base64');
     if (snapshot.side === 'raw') return bytes;
     // As UTF-8 whatever the file's own encoding, which the editor might guess differently.

@@ -1,6 +1,5 @@
 // What other extensions have registered.
 import * as vscode from 'vscode';
-import { GangError } from '../../../protocol/problem.ts';
 import type { Contribution, Gate, PanelSection, RunAction, SeatKind } from './gang-of-8.d.ts';
 
 /** The dot keeps a gate from passing for one that is built in. */
@@ -26,7 +25,7 @@ export class Registry<Item extends Contribution> {
 
   add(item: Item): vscode.Disposable {
     const fault = this.faultIn(item);
-    if (fault) throw new GangError('usage', fault, 'gang-of-8.d.ts describes what can be registered.');
+    if (fault) throw new TypeError(`${fault} See gang-of-8.d.ts.`);
     const { id } = item;
     this.items.set(id, item);
     this.changed.fire();

@@ -36,15 +36,12 @@ export function registerRunActions(editor: Editor): vscode.Disposable {
       throw new GangError('failed', `"${chosen?.label}" failed: ${messageOf(error)}`, hint);
     }
   };
+  const offerMenu = (): unknown =>
+    vscode.commands.executeCommand('setContext', 'gangOf8.hasActions', contributions.actions.all.length > 0);
+  offerMenu();
   return vscode.Disposable.from(
     registerAll({ runAction: onRun(editor, 'act on', () => true, perform) }),
-    contributions.actions.onDidChange(() =>
-      vscode.commands.executeCommand(
-        'setContext',
-        'gangOf8.hasActions',
-        contributions.actions.all.length > 0,
-      ),
-    ),
+    contributions.actions.onDidChange(offerMenu),
   );
 }
 

@@ -22,7 +22,7 @@ export interface GangApi {
     options?: CallOptions,
   ): Promise<unknown>;
 
-  /** A run's events after a sequence number, past and future, whichever process writes them. */
+  /** A run's events after a sequence number, whichever process writes them. `dispose` first hands over any left. */
   subscribe(run: string, after: number, listener: (event: RunEvent) => void): Promise<Disposable>;
   /** Some run of this window's folders began, changed or was deleted. */
   onDidChangeRuns(listener: () => void): Disposable;
