@@ -1,4 +1,4 @@
-// What the extension costs the thread that all extensions share: npm test -- --project bench editor-host
+// What the extension costs the thread that all extensions share: npm run bench editor-host
 // With PROFILE=1, each row leaves a .cpuprofile in test-results/.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,15 +10,22 @@ import { machine } from '../support/machine.ts';
 import { installDriver } from '../support/other-extensions.ts';
 import { artifact, edit, ownFile, plan, skill } from '../support/script.ts';
 import { ROOT } from '../support/tools.ts';
-import { multiply, report } from './editor-figures.ts';
+import { multiply } from './editor-history.ts';
+import { median, ms, row } from './table.ts';
 
-/** From before our activation: the longest wait of a 1 ms timer, and what our code starts or connects to. */
+/**
+ * From before our activation: the longest wait of a 1 ms timer, and what our code starts or connects to. The browser
+ * shares these cores, so `own` leaves out the time that the thread stood in line for one, which Linux reports.
+ */
 const WATCHER = `
-  let last = performance.now();
-  Object.assign(kept, { longest: 0, reached: [] });
+  const inLine = () => process.platform === 'linux' ? require('fs').readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1] / 1e6 : 0;
+  let [last, waited] = [performance.now(), inLine()];
+  Object.assign(kept, { longest: 0, own: 0, reached: [] });
   setInterval(() => {
-    kept.longest = Math.max(kept.longest, performance.now() - last);
-    last = performance.now();
+    const [now, waitedNow] = [performance.now(), inLine()];
+    kept.longest = Math.max(kept.longest, now - last);
+    kept.own = Math.max(kept.own, now - last - (waitedNow - waited));
+    [last, waited] = [now, waitedNow];
   }, 1);
   Error.stackTraceLimit = 100;
   const programs = require('child_process');
@@ -39,8 +46,9 @@ async function watched(user) {
   const editor = await Editor.open(user, {
     settings: { 'workbench.secondarySideBar.defaultVisibility': 'hidden' },
   });
-  editor.page.setDefaultTimeout(180_000);
+  editor.page.setDefaultTimeout(90_000);
   onTestFinished(editor.close);
+  onTestFinished(async () => void (await editor.screenshot('host bench end')));
 
   async function longestBlock(what: string, work: (n: number) => Promise<unknown>, repeats = 3) {
     const blocks = [];
@@ -52,23 +60,29 @@ async function watched(user) {
         kept.session?.connect();
         for (const step of ['enable', 'start']) await kept.session?.post(`Profiler.${step}`);
         await new Promise((resolve) => setTimeout(resolve, 200));
-        kept.longest = 0;
+        Object.assign(kept, { longest: 0, own: 0 });
       }, profile);
       await work(n);
       blocks.push(
         await inside(async ({ kept }, file) => {
-          const { longest, session } = kept;
+          const { longest, own, session } = kept;
           if (session)
             require('node:fs').writeFileSync(
               file,
               JSON.stringify((await session.post('Profiler.stop')).profile),
             );
           session?.disconnect();
-          return longest;
+          return { longest, own };
         }, profile),
       );
     }
-    report(`Longest block, ${what}`, blocks);
+    const [longest, own] = ['longest', 'own'].map((key) => median(blocks.map((block) => block[key])));
+    row({
+      work: `Longest block in the editor: ${what}`,
+      measured: `${ms(own)}; ${ms(longest)} with waits for a core`,
+      target: '≤ 50 ms',
+      holds: own <= 50,
+    });
   }
   return { editor, inside, longestBlock };
 }
@@ -78,7 +92,6 @@ test('activation, and 5,000 runs', async () => {
   await withSeats(user, { lead: 'Yes.' });
   const { run } = await gang8Json(user, 'ask', 'Is it?');
   const { editor, inside, longestBlock } = await watched(user);
-  await longestBlock('idle, the floor', () => sleep(3000));
 
   // The roster looks at the seats once it is in sight, which is not activation.
   await editor.command('View: Show Explorer');
@@ -90,14 +103,28 @@ test('activation, and 5,000 runs', async () => {
     await sleep(2000);
     expect(await inside(({ kept }) => kept.reached)).toEqual([]);
     await editor.command('Developer: Show Running Extensions');
-    const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Gang of 8' });
-    activations.push(Number(/Activation: (\d+)ms/.exec(await row.innerText())[1]));
+    const entry = editor.page.locator('.runtime-extensions-editor .monaco-list-row', {
+      hasText: 'Gang of 8',
+    });
+    activations.push(Number(/Activation: (\d+)ms/.exec(await entry.innerText())[1]));
   }
-  report('Activation, as the editor counts it', activations);
+  const activation = median(activations);
+  const spread = `${ms(Math.min(...activations))} to ${ms(Math.max(...activations))}`;
+  row({
+    work: 'Activation, as the editor counts it',
+    measured: `${ms(activation)} (${spread})`,
+    target: '≤ 50 ms',
+    holds: activation <= 50,
+  });
 
   await editor.showViews();
-  multiply(user.logOf(run), 5000);
-  await longestBlock('5,000 runs with no index', () => editor.row('Runs', '5000').waitFor(), 1);
+  await sleep(3000);
+  await longestBlock('idle', () => sleep(1000));
+  const listed = async () => {
+    multiply(user.logOf(run), 5000);
+    await editor.row('Runs', '5000').waitFor();
+  };
+  await longestBlock('5,000 runs with no index', listed, 1);
   await longestBlock('a question beside 5,000 runs', async (n) => {
     await editor.request('Gang of 8: Ask', `Again ${n}?`);
     await editor.row('Runs', `Again ${n}?`).filter({ hasText: 'Answered' }).waitFor();

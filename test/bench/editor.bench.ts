@@ -1,29 +1,33 @@
-// A long run in the panel, and a long history in the list: npm test -- --project bench editor
+// A long run in the panel, and a long history in the list: npm run bench editor
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
 import { Editor } from '../support/editor.ts';
 import { gang } from '../support/gang.ts';
 import { ownFile, plan, SEVEN, skill } from '../support/script.ts';
-import { multiply, report } from './editor-figures.ts';
+import { multiply } from './editor-history.ts';
+import { median, ms, row, timed } from './table.ts';
 
-async function timed(work: () => Promise<unknown>) {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
+function report(work: string, times: number[], most?: number) {
+  const spread = times.length > 1 ? ` (${ms(Math.min(...times))} to ${ms(Math.max(...times))})` : '';
+  row({
+    work,
+    measured: ms(median(times)) + spread,
+    ...(most && { target: `≤ ${ms(most)}`, holds: median(times) <= most }),
+  });
 }
 
 test('a history of 5,000 runs', async () => {
   const { ask, app, machine } = gang({ script: { lead: 'Yes.' } });
   multiply(machine.logOf((await ask()).run), 5000);
-  report('With no index', [await timed(() => app.call('run.list', {}))]);
+  report('Listing 5,000 runs with no index', [await timed(() => app.call('run.list', {}))]);
   const [opening, again] = [[], []];
   for (let n = 0; n < 5; n++) {
     const fresh = gang({ on: machine, script: {} }).app;
     opening.push(await timed(() => fresh.call('run.list', {})));
     again.push(await timed(() => fresh.call('run.list', {})));
   }
-  report('Opening the index and listing', opening);
-  report('Listing again', again);
+  report('Listing 5,000 runs', opening, 200);
+  report('Listing them again', again, 200);
 });
 
 test('a run of 10,000 events and 50 packages', async () => {
@@ -62,11 +66,12 @@ test('a run of 10,000 events and 50 packages', async () => {
     for (let n = 0; n < 5; n++) {
       await editor.tidy();
       await editor.row('Runs', title).click();
-      await sleep(3000);
+      await sleep(2000);
+      await editor.panel.getByRole('listbox').waitFor();
       const shown = await editor.panel.locator('main').evaluate(() => window.shown);
       opening.push(shown - (await editor.page.evaluate(() => window.clicked)));
     }
-    report(`Click to panel, ${what}`, opening);
+    report(`Click to panel, ${what}`, opening, 1000);
   }
   const frames = await editor.panel.getByRole('listbox').evaluate(async (list) => {
     const times = [];
@@ -78,6 +83,9 @@ test('a run of 10,000 events and 50 packages', async () => {
     }
     return times.sort((a, b) => a - b);
   });
-  report('Frame while scrolling: median, 95th percentile', [frames[60], frames[114]]);
+  row({
+    work: 'A frame while scrolling',
+    measured: `${ms(frames[60])}; ${ms(frames[114])} at the 95th percentile`,
+  });
   await editor.screenshot('long run');
 });

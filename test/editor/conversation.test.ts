@@ -32,7 +32,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     const { editor, seats } = shared;
     seats.cast.script = { lead: held('Never.') };
     const reply = await editor.chat('@gang dawdle');
-    const stop = editor.page.locator('.auxiliarybar [aria-label="Stop the Gang"]');
+    const stop = editor.page.locator('.auxiliarybar [aria-label="Stop the Gang"]:visible');
     await stop.click();
     await reply.getByRole('button', { name: 'Resume' }).waitFor();
     await stop.waitFor({ state: 'detached' });

@@ -25,6 +25,23 @@ test("package.json declares exactly the agents' tools (GANG8_RENEW=1 rewrites it
   expect(manifest.contributes.languageModelTools).toEqual(tools);
 });
 
+test('activation reads under 30 kB of code', async () => {
+  const script = `const Module = require('module'), load = Module._load;
+    Module._load = (name, ...rest) => (name === 'vscode' ? {} : load(name, ...rest));
+    require('./dist/extension.cjs');
+    console.log(Object.keys(require.cache).reduce((sum, file) => sum + require('fs').statSync(file).size, 0));`;
+  const { stdout } = await execa(process.execPath, ['--input-type=commonjs', '-e', script], { cwd: ROOT });
+  expect(Number(stdout)).toBeLessThan(30_000);
+});
+
+test('every command of the manifest has a handler', () => {
+  const source = filesUnder(join(ROOT, 'src', 'hosts', 'vscode'))
+    .map((file) => readFileSync(file, 'utf8').split('registerAll(').slice(1))
+    .join();
+  const names = manifest.contributes.commands.map(({ command }) => command.replace('gangOf8.', ''));
+  expect(names.filter((name) => !new RegExp(`[{,]\\s+(async )?${name}[:(,]`).test(source))).toEqual([]);
+});
+
 test('advice names only commands that the palette has', () => {
   const titles = manifest.contributes.commands.map(({ title }) => title);
   const source = filesUnder(join(ROOT, 'src')).map((file) =>
