@@ -4,34 +4,47 @@ import { expect, test } from 'vitest';
 import { benchOf } from '../support/bench.ts';
 import { modelServer } from '../support/model-server.ts';
 import { tools } from '../support/tools.ts';
+import { median, ms, row } from './table.ts';
 
-const CALLS = 5;
-/** The model's time to answer, during which the next process loads. */
-const REPLY_MS = 5000;
+const WARM_CALLS = 3;
 const OWN_BYTES = 'Be brief.hi'.length;
+/** `replyMs` is the model's time to answer, during which the next process loads. */
+const AGENTS = {
+  claude: { route: '', most: 100, replyMs: 1000 },
+  codex: { route: '/v1', most: 100, replyMs: 1500 },
+  gemini: { route: '', most: 250, replyMs: 3500 },
+};
 
-for (const [kind, route] of Object.entries({ claude: '', codex: '/v1', gemini: '' })) {
-  test.runIf(tools[kind]).each([false, true])(`${kind}, warm: %s`, async (warm) => {
-    let arrived = 0;
-    const server = await modelServer(async () => {
-      arrived = performance.now();
-      await sleep(warm ? REPLY_MS : 0);
-      return 'Yes.';
+for (const [kind, { route, most, replyMs }] of Object.entries(AGENTS)) {
+  test.runIf(tools[kind])(kind, async () => {
+    let began = 0;
+    const waits = [];
+    const server = await modelServer(() => {
+      waits.push(performance.now() - began);
+      return sleep(waits.length > WARM_CALLS ? 0 : replyMs, 'Yes.');
     });
-    const seat = { kind, command: [tools[kind]], baseUrl: server.url + route, apiKeyEnv: 'SEAT_KEY', warm };
+    const seat = { kind, command: [tools[kind]], baseUrl: server.url + route, apiKeyEnv: 'SEAT_KEY' };
     const { ask, machine } = benchOf({ seat });
     machine.env.SEAT_KEY = 'a-key-for-the-loopback-server';
-
-    const times = [];
-    for (let call = 0; call <= CALLS; call++) {
-      const began = performance.now();
+    for (let call = 0; call <= WARM_CALLS; call++) {
+      began = performance.now();
       expect(await ask('seat')).toMatchObject({ text: 'Yes.' });
-      if (call > 0) times.push(Math.round(arrived - began));
     }
-    const median = times.toSorted((a, b) => a - b)[Math.floor(CALLS / 2)];
+
+    const warm = median(waits.slice(1));
     const added = Buffer.byteLength(server.requests[0].text) - OWN_BYTES;
-    console.log(
-      `${kind} ${warm ? 'warmed' : 'cold'}: median ${median} ms of ${times.join(', ')}; adds ${added} bytes`,
-    );
+    row({
+      work: `Prompt to request, warmed ${kind}`,
+      measured: ms(warm),
+      floor: `cold: ${ms(waits[0])}`,
+      target: `≤ ${most} ms`,
+      holds: warm <= most,
+    });
+    row({
+      work: `Added to a prompt by ${kind}`,
+      measured: `${added} bytes`,
+      target: '< 3 KB',
+      holds: added < 3000,
+    });
   });
 }
