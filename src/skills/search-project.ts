@@ -6,7 +6,8 @@ import type { Skill } from './skill.ts';
 
 const MAX_MATCHES = 100;
 const MAX_LINE_CHARS = 240;
-const FILES_AT_ONCE = 32;
+const SIFTED_AT_ONCE = 8192;
+const READ_AT_ONCE = 32;
 
 const Args = z.preprocess(
   (args) => (args && typeof args === 'object' && 'pattern' in args ? { query: args.pattern, ...args } : args),
@@ -23,12 +24,9 @@ export const searchProject: Skill<z.infer<typeof Args>> = {
     const wanted = query.toLowerCase();
     const files = await view.list(path);
     const matches: string[] = [];
-    for (let at = 0; at < files.length && matches.length <= MAX_MATCHES; at += FILES_AT_ONCE) {
-      signal.throwIfAborted();
-      const found = await Promise.all(
-        files.slice(at, at + FILES_AT_ONCE).map((file) => searchFile(view, file, wanted)),
-      );
-      matches.push(...found.flat());
+    for await (const likely of candidates(view, files, wanted, signal)) {
+      matches.push(...(await Promise.all(likely.map((file) => searchFile(view, file, wanted)))).flat());
+      if (matches.length > MAX_MATCHES) break;
     }
     return {
       ok: true,
@@ -41,6 +39,25 @@ export const searchProject: Skill<z.infer<typeof Args>> = {
     };
   },
 };
+
+/** The files that are worth reading, a few at a time, so that a common word ends the search early. */
+async function* candidates(
+  view: View,
+  files: readonly string[],
+  wanted: string,
+  signal: AbortSignal,
+): AsyncGenerator<string[]> {
+  for (let from = 0; from < files.length; from += SIFTED_AT_ONCE) {
+    signal.throwIfAborted();
+    const batch = files.slice(from, from + SIFTED_AT_ONCE);
+    const sifted = new Set(await view.sift(batch, wanted));
+    const likely = batch.filter((path) => sifted.has(path) || path.toLowerCase().includes(wanted));
+    for (let at = 0; at < likely.length; at += READ_AT_ONCE) {
+      signal.throwIfAborted();
+      yield likely.slice(at, at + READ_AT_ONCE);
+    }
+  }
+}
 
 async function searchFile(view: View, path: string, wanted: string): Promise<string[]> {
   const text = await textIn(view, path);

@@ -10,14 +10,13 @@ export type Place =
   { ok: true; path: string; file: string; stats?: Stats } | { ok: false; reason: string; linked?: boolean };
 
 interface Listing {
-  stamp: number;
   names: Set<string>;
   spellings: Map<string, string>;
 }
 
 export class Confinement {
   /** Kept while a folder is unchanged, so that many files in one folder cost one listing. */
-  private readonly listings = new Map<string, Listing>();
+  private readonly listings = new Map<string, { stamp: number; listing: Promise<Listing> }>();
 
   /** `root` is a real path, which need not exist yet. */
   constructor(readonly root: string) {}
@@ -54,13 +53,15 @@ export class Confinement {
     }
   }
 
-  private async listing(folder: string, { mtimeMs: stamp }: Stats): Promise<Listing> {
+  private listing(folder: string, { mtimeMs: stamp }: Stats): Promise<Listing> {
     const known = this.listings.get(folder);
-    if (known?.stamp === stamp) return known;
-    const names = await readdir(folder);
-    const spellings = new Map(names.map((name) => [pathKey(name), name]));
-    const listing = { stamp, names: new Set(names), spellings };
-    this.listings.set(folder, listing);
+    if (known?.stamp === stamp) return known.listing;
+    const listing = readdir(folder).then((names) => ({
+      names: new Set(names),
+      spellings: new Map(names.map((name) => [pathKey(name), name])),
+    }));
+    this.listings.set(folder, { stamp, listing });
+    listing.catch(() => this.listings.delete(folder));
     return listing;
   }
 }

@@ -8,6 +8,7 @@ import { FORMAT_VERSION } from '../protocol/events.ts';
 import { bullets, paragraphs } from '../protocol/markup.ts';
 import { GangError, messageOf, type Problem } from '../protocol/problem.ts';
 import { listOf, unique } from '../protocol/words.ts';
+import { atOnce } from './at-once.ts';
 import { Confinement } from './confine.ts';
 import { type Journal, removeIfEmpty, rollBack, spareOf, syncFolder, writeJournal } from './journal.ts';
 import type { Site } from './rebase.ts';
@@ -37,21 +38,23 @@ export async function transact(site: Site, transaction: Transaction): Promise<Pr
     targets.flatMap(({ path, stats }) => (stats ? [[path, stats.mode & PERMISSIONS]] : [])),
   );
   const restored = new Map(undoing?.deleted.map(({ path, mode }) => [path, mode]));
-  const writes: FileWrite[] = [];
-  for (const [index, { path, file, bytes, stats, entry }] of targets.entries()) {
-    // Read back, so that the way back is known to be there before it is needed.
-    if (bytes) await blobs.get(await blobs.put(bytes));
-    const after = entry.next === null ? null : await blobs.get(entry.next);
-    const mode = modes.get(path) ?? modes.get(entry.from ?? '') ?? restored.get(path);
-    writes.push({
-      file,
-      before: bytes,
-      after,
-      mode,
-      owner: stats,
-      spare: spareOf({ root, origin }, path, index),
-    });
-  }
+  const writes = await atOnce(
+    targets,
+    async ({ path, file, bytes, stats, entry }, index): Promise<FileWrite> => {
+      // Read back, so that the way back is known to be there before it is needed.
+      if (bytes) await blobs.get(await blobs.put(bytes));
+      const after = entry.next === null ? null : await blobs.get(entry.next);
+      const mode = modes.get(path) ?? modes.get(entry.from ?? '') ?? restored.get(path);
+      return {
+        file,
+        before: bytes,
+        after,
+        mode,
+        owner: stats,
+        spare: spareOf({ root, origin }, path, index),
+      };
+    },
+  );
   const files = targets.map(({ path, entry }) => ({
     path,
     before: entry.base,
@@ -86,11 +89,14 @@ async function inspect({ root, writer }: Site, { entries }: Changeset): Promise<
   const targets: Inspected[] = [];
   const changed: string[] = [];
   const locked: string[] = [];
-  for (const entry of entries) {
+  const looks = await atOnce(entries, async (entry) => {
     const target = await lookAt(confinement, writer, entry.path);
+    return { entry, target, isLocked: target.ok && (await isReadOnly(target)) };
+  });
+  for (const { entry, target, isLocked } of looks) {
     if (!target.ok) changed.push(target.reason);
     else if (hashOf(target.bytes) !== entry.base) changed.push(`${entry.path} is no longer as it was.`);
-    else if (await isReadOnly(target)) locked.push(entry.path);
+    else if (isLocked) locked.push(entry.path);
     else targets.push({ ...target, entry });
   }
   if (changed.length > 0) {
@@ -124,13 +130,13 @@ function missingFolders(writes: FileWrite[]): string[] {
 }
 
 async function verify(writes: FileWrite[]): Promise<void> {
-  for (const { file, after, mode } of writes) {
+  await atOnce(writes, async ({ file, after, mode }) => {
     if (hashOf(await readIfThere(file)) !== hashOf(after))
       throw new Error(`${file} does not hold the right bytes`);
     if (after && mode !== undefined && ((await stat(file)).mode & PERMISSIONS) !== mode)
       await chmod(file, mode);
-  }
-  for (const folder of unique(writes.map(({ file }) => dirname(file)))) await syncFolder(folder);
+  });
+  await atOnce(unique(writes.map(({ file }) => dirname(file))), syncFolder);
 }
 
 async function abandon(

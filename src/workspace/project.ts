@@ -1,12 +1,14 @@
 // The project as seats may see it: its files on disk, with the person's unsaved text in their place.
-import { readdir, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import type { FileRead, Project } from '../engine/ports/project.ts';
 import { checkPath } from '../protocol/paths.ts';
 import { systemCode } from '../protocol/problem.ts';
-import { unique } from '../protocol/words.ts';
+import { withPaths } from '../protocol/sorted-paths.ts';
 import { Confinement } from './confine.ts';
+import { Listing } from './listing.ts';
 import { rebase, type Site } from './rebase.ts';
+import { sift } from './sieve.ts';
 import { lookAt } from './target.ts';
 import { isWithheld, Rules } from './withheld.ts';
 
@@ -14,20 +16,18 @@ import { isWithheld, Rules } from './withheld.ts';
 export function openProject(site: Site, home: string): Project {
   const { root, writer } = site;
   const confinement = new Confinement(root);
-  const isStored = (path: string): boolean =>
-    ['projects', 'deliveries'].some((name) => (join(root, path) + sep).startsWith(join(home, name) + sep));
+  const stores = ['projects', 'deliveries'].map((name) => join(home, name, sep));
+  const isStored = (path: string): boolean => stores.some((store) => join(root, path, sep).startsWith(store));
 
-  async function walk(prefix: string, above: Rules): Promise<string[]> {
-    const entries = await readdir(join(root, prefix), { withFileTypes: true }).catch(() => []);
-    const names = entries.map(({ name }) => name);
-    const rules = prefix === '' ? above : await above.enter(prefix, names);
-    const files = entries.filter((entry) => entry.isFile()).map(({ name }) => prefix + name);
-    const folders = entries
-      .filter((entry) => entry.isDirectory() && !isStored(prefix + entry.name))
-      .map(({ name }) => `${prefix}${name}/`);
-    const shown = (path: string): boolean => !rules.withholds(path);
-    const deeper = await Promise.all(folders.filter(shown).map((folder) => walk(folder, rules)));
-    return [files.filter(shown), ...deeper].flat();
+  const holdsStore = isStored('') || stores.some((store) => store.startsWith(join(root, sep)));
+  const listing = new Listing(root, (folder) => holdsStore && isStored(folder));
+  let asked: Promise<readonly string[]> | undefined;
+
+  async function list(): Promise<readonly string[]> {
+    const rules = await Rules.atRoot(root);
+    const allowed = await Promise.all([...rules.allowed].map((path) => confinement.place(path)));
+    const named = allowed.flatMap((place) => (place.ok && place.stats ? [place.path] : []));
+    return withPaths(await listing.files(rules), named);
   }
 
   async function read(path: string): Promise<FileRead> {
@@ -55,11 +55,18 @@ export function openProject(site: Site, home: string): Project {
   return {
     root,
 
-    async list() {
-      const rules = await Rules.atRoot(root);
-      const allowed = await Promise.all([...rules.allowed].map((path) => confinement.place(path)));
-      const named = allowed.flatMap((place) => (place.ok && place.stats ? [place.path] : []));
-      return unique([...(await walk('', rules)), ...named]).sort();
+    list() {
+      // Packages that work side by side ask at the same moments, and share one walk.
+      asked ??= list().finally(() => {
+        asked = undefined;
+      });
+      return asked;
+    },
+
+    async sift(paths, text) {
+      const typed = new Set(writer.unsavedFiles?.().map((file) => relative(root, file).replaceAll(sep, '/')));
+      const found = new Set(await sift(root, paths, text));
+      return paths.filter((path) => found.has(path) || typed.has(path));
     },
 
     async read(written) {

@@ -4,6 +4,7 @@ import { chmod, chown, mkdir, readFile, rename, rm, writeFile } from 'node:fs/pr
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCode } from '../protocol/problem.ts';
+import { atOnce } from './at-once.ts';
 
 /** Null stands for no file. */
 export interface FileWrite {
@@ -21,6 +22,8 @@ export interface Writer {
   readonly inPlace: boolean;
   /** What saving a file's unsaved changes would write; null if that cannot be told, undefined if it has none. */
   unsaved(file: string): Promise<Buffer | null | undefined>;
+  /** The real paths of the files that have some. */
+  unsavedFiles?(): string[];
   /** Saves those changes as they are. */
   save(file: string): Promise<void>;
   write(writes: FileWrite[]): Promise<void>;
@@ -35,14 +38,15 @@ export const diskWriter: Writer = {
 
   // Everything that needs space comes first, so a full disk is met before any file has changed.
   async write(writes) {
-    for (const { after, spare, mode, owner } of writes) {
-      if (after === null) continue;
-      await mkdir(dirname(spare), { recursive: true });
+    for (const folder of new Set(writes.flatMap(({ after, spare }) => (after ? [dirname(spare)] : []))))
+      await mkdir(folder, { recursive: true });
+    await atOnce(writes, async ({ after, spare, mode, owner }) => {
+      if (after === null) return;
       await writeFile(spare, after, { flag: 'wx', flush: true, mode });
       // Only root may give a file away; anyone else keeps what the system allows.
       if (owner) await chown(spare, owner.uid, owner.gid).catch(() => {});
       if (mode !== undefined) await chmod(spare, mode);
-    }
+    });
     for (const { file, before, after, spare } of writes) {
       const now = await readIfThere(file);
       if (now && before ? !now.equals(before) : now !== before)

@@ -27,7 +27,9 @@ export interface Project {
   /** The folder that a delivery writes to. What seats see can differ from its files on disk. */
   readonly root: string;
   /** Every file that is not withheld, sorted. */
-  list(): Promise<string[]>;
+  list(): Promise<readonly string[]>;
+  /** Those of the listed `paths` that may hold this lower-case text, in any case. Only reading one tells. */
+  sift(paths: string[], text: string): Promise<string[]>;
   /** With the person's unsaved changes. */
   read(path: string): Promise<FileRead>;
   /** Merges a changeset with what has changed since it was made. It writes only blobs. */

@@ -2,12 +2,13 @@
 
 import type { Changeset } from '../../protocol/changeset.ts';
 import { normalPath } from '../../protocol/paths.ts';
-import type { FileRead } from './project.ts';
+import { hasFile, inside, withPaths } from '../../protocol/sorted-paths.ts';
+import type { FileRead, Project } from './project.ts';
 import type { Files } from './world.ts';
 
-export interface View extends Pick<Files, 'blobs' | 'codec'> {
-  /** The files inside a folder, at any depth. The empty path is the root. */
-  list(folder: string): Promise<string[]>;
+export interface View extends Pick<Files, 'blobs' | 'codec'>, Pick<Project, 'sift'> {
+  /** The files inside a folder, at any depth, sorted. The empty path is the root. */
+  list(folder: string): Promise<readonly string[]>;
   read(path: string): Promise<FileRead>;
 }
 
@@ -19,8 +20,16 @@ export function viewOf({ project, blobs, codec }: Files, staged: Changeset): Vie
 
     async list(folder) {
       const prefix = folderPrefix(folder);
-      const all = new Set([...(await project.list()), ...overlay.keys()]);
-      return [...all].filter((path) => overlay.get(path) !== null && `${path}/`.startsWith(prefix)).sort();
+      const staged = [...overlay.keys()];
+      const written = staged.filter((path) => overlay.get(path) !== null);
+      const all = withPaths(await project.list(), written, staged);
+      const file = prefix.slice(0, -1);
+      return hasFile(all, file) ? [file, ...inside(all, prefix)] : inside(all, prefix);
+    },
+
+    async sift(paths, text) {
+      const found = new Set(await project.sift(paths, text));
+      return paths.filter((path) => found.has(path) || overlay.has(path));
     },
 
     async read(path) {
