@@ -6,8 +6,8 @@ import { viewOf } from '../engine/ports/view.ts';
 import type { Files } from '../engine/ports/world.ts';
 import { combine, fileChanges } from '../protocol/changeset.ts';
 import type { GateResult } from '../protocol/check.ts';
-import { parentsOf } from '../protocol/paths.ts';
 import { messageOf } from '../protocol/problem.ts';
+import { hasFile, hasFolder, withPaths } from '../protocol/sorted-paths.ts';
 import { binaryGate } from './binary.ts';
 import { contentGate, promiseResults } from './content.ts';
 import { dependenciesGate } from './dependencies.ts';
@@ -24,9 +24,7 @@ export function createGates(files: Files, settings: GateSettings, extra: Gate[] 
     async check(input, signal) {
       const staged = combine(input.inputs, input.changeset);
       const view = viewOf(files, staged);
-      const listed = [...(await view.list('')), ...input.unbuilt];
-      const folders = new Set(['.', ...listed.flatMap((path) => parentsOf(path))]);
-      const present = new Set([...listed, ...folders]);
+      const listed = withPaths(await view.list(''), input.unbuilt);
       const removed = new Set(staged.entries.filter(({ next }) => next === null).map(({ path }) => path));
       const scene: Scene = {
         ...input,
@@ -34,8 +32,11 @@ export function createGates(files: Files, settings: GateSettings, extra: Gate[] 
         signal,
         view,
         base: viewOf(files, input.inputs),
-        isFolder: (path) => folders.has(path),
-        exists: (path) => present.has(path) || (!removed.has(path) && existsSync(join(project.root, path))),
+        isFolder: (path) => hasFolder(listed, path),
+        exists: (path) =>
+          hasFile(listed, path) ||
+          hasFolder(listed, path) ||
+          (!removed.has(path) && existsSync(join(project.root, path))),
       };
 
       const results = promiseResults(scene);

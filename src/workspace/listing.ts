@@ -1,5 +1,5 @@
 // The files that seats may see, found without holding up the event loop however large the project is.
-import { type Dirent, statSync } from 'node:fs';
+import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -17,6 +17,9 @@ interface Walk {
 const STRETCH_MS = 8;
 const ENTRIES_AT_ONCE = 256;
 const FOLDERS_AHEAD = 8;
+/** What reading a folder may take on average, and by how much all reads together may pass that. */
+const QUICK_READ_MS = 0.25;
+const PATIENCE_MS = 25;
 /** A smaller project is simply walked again. */
 const KEPT_FROM_FILES = 5000;
 /** Bounds the harm where a file system keeps its times badly. */
@@ -27,6 +30,7 @@ const TICK_MS = 2000;
 export class Listing {
   private last: Walk | undefined;
   private restsAt = 0;
+  private patienceMs = 0;
 
   /** `isHidden` is asked of each folder that the rules would show. */
   constructor(
@@ -37,6 +41,7 @@ export class Listing {
   async files(rules: Rules): Promise<readonly string[]> {
     if (this.last && (await this.stillHolds(this.last, rules))) return this.last.files;
     const walk: Walk = { files: [], sources: [], rules: rules.text, began: Date.now() };
+    this.patienceMs = PATIENCE_MS;
     await this.visit(walk, '', await this.entriesOf(''), rules);
     this.last = walk.files.length >= KEPT_FROM_FILES ? walk : undefined;
     return walk.files;
@@ -68,8 +73,18 @@ export class Listing {
     }
   }
 
-  private entriesOf(folder: string): Promise<Dirent[]> {
-    return readdir(this.root + sep + folder, { withFileTypes: true }).catch(() => []);
+  /** Waiting for a quick disk takes half the time of asking it in the background. A slow one must not be waited for. */
+  private async entriesOf(folder: string): Promise<Dirent[]> {
+    const [path, options] = [this.root + sep + folder, { withFileTypes: true } as const];
+    const began = performance.now();
+    try {
+      if (this.patienceMs < 0) return await readdir(path, options);
+      const entries = readdirSync(path, options);
+      this.patienceMs += QUICK_READ_MS - (performance.now() - began);
+      return entries;
+    } catch {
+      return [];
+    }
   }
 
   /** Adding, removing or renaming a file changes its folder's time. */
