@@ -1,7 +1,9 @@
 // Small pieces of English that messages and prompts share.
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  // The first toLocaleString of a process takes 15 ms.
+  const digits = String(amount).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+  return `${digits} ${amount === 1 ? noun : plural}`;
 }
 
 export function listOf(items: readonly string[], joiner: 'and' | 'or' = 'and'): string {

@@ -19,6 +19,11 @@ export const editorWriter: Writer = {
     return Buffer.from(await vscode.workspace.encode(text, { encoding: document.encoding }));
   },
 
+  unsavedFiles: () =>
+    vscode.workspace.textDocuments
+      .filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file')
+      .map(({ uri }) => realPath(uri.fsPath)),
+
   async save(file) {
     const document = dirty(vscode.workspace.textDocuments, file);
     if (document) await onDocument(document, SAVE);
