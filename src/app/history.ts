@@ -38,10 +38,15 @@ export class History {
 
   async list(): Promise<RunSummary[]> {
     this.index ??= import('../store/run-index.ts').then(
-      ({ RunIndex }) => new RunIndex(this.store, this.logs, join(this.assets, 'sql-wasm.wasm')),
+      ({ RunIndex }) => new RunIndex(this.store, join(this.assets, 'sql-wasm.wasm'), this.logs),
     );
     const runs = await (await this.index).list();
-    return runs.map((run) => (run.status === 'running' && !this.isOwned(run.run) ? this.summary(run) : run));
+    return runs.map((run) => this.standing(run));
+  }
+
+  /** A listed run, unless its log says that it is at work and its owner has gone. */
+  standing(run: RunSummary): RunSummary {
+    return run.status === 'running' && !this.isOwned(run.run) ? this.summary(run) : run;
   }
 
   /** A crash can leave a run's log there, and empty. */

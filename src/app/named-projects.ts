@@ -1,6 +1,6 @@
 // Projects by name. Each name is a file of its own, so that two commands at once cannot lose one.
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { Workspace } from '../protocol/operations/settings.ts';
 import { GangError } from '../protocol/problem.ts';
@@ -79,12 +79,6 @@ export function folderMeant(env: Env, given: string, from: string): string {
       `Write ./${given} for the one, or the whole path for the other.`,
     );
   return workspaceFolder(env, named.name);
-}
-
-/** Any other folder may be a project, even an empty one. */
-export function isNoProject(env: Env, folder: string): boolean {
-  const [here, home] = [realpathSync.native(folder), expandPath('~', env)];
-  return dirname(here) === here || (isFolder(home) && here === realpathSync.native(home));
 }
 
 function workspaceNamed(env: Env, name: string): Workspace {

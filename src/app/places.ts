@@ -1,6 +1,7 @@
 // Where the config file and the stored runs are, by each platform's custom.
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Host } from './host.ts';
 
 type Env = Host['env'];
@@ -24,6 +25,12 @@ export function storeHome(env: Env): string {
 
 export function expandPath(path: string, env: Env, from = '.'): string {
   return /^~([/\\]|$)/.test(path) ? join(homeOf(env), path.slice(1)) : resolve(from, path);
+}
+
+/** The home folder, or a root. Any other folder may be a project, even an empty one. */
+export function isNoProject(env: Env, folder: string): boolean {
+  const [here, home] = [realpathSync.native(folder), homeOf(env)];
+  return dirname(here) === here || (existsSync(home) && here === realpathSync.native(home));
 }
 
 function homeOf(env: Env): string {

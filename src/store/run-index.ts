@@ -1,130 +1,116 @@
-// Lists runs without reading every log. The database is only a cache: each row notes the size and date of the log
-// it was made from and is remade when they differ, so a stale, damaged or deleted index loses nothing.
+// Lists runs without reading every log. Each row notes the size and date of the log it was made from, and is remade
+// when they differ. What reads a log is loaded only then, since loading it takes longer than listing thousands of runs.
 import { statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
-import { writeFile } from 'atomically';
-import initSqlJs, { type Database } from 'sql.js';
-import { toProblem } from '../protocol/problem.ts';
-import { type RunSummary, toSummary } from '../protocol/report.ts';
-import { NO_USAGE } from '../protocol/usage.ts';
+import type { RunSummary } from '../protocol/report.ts';
+import { IndexFile, type IndexRow } from './index-file.ts';
 import type { ProjectStore } from './layout.ts';
+import { stampOf } from './listing.ts';
 import type { OpenLogs } from './open-logs.ts';
+import type { summarise } from './summary.ts';
 
-/** Raise it whenever a summary changes shape; older caches are then rebuilt. */
-const CACHE_VERSION = 1;
-const LOGS_BETWEEN_BREATHS = 25;
+/** In the editor, other extensions share this thread. */
+const BREATH_MS = 10;
 
-interface Row {
-  stamp: string;
-  summary: RunSummary;
+export interface Row extends IndexRow {
+  /** Whether its log says that it is at work. Its owner may have died. */
+  isRunning?: boolean;
+  parsed?: RunSummary;
 }
 
 export class RunIndex {
-  private opened: Promise<{ database: Database; known: Map<string, Row> }> | undefined;
+  private file: IndexFile | undefined;
+  private readonly known = new Map<string, Row>();
+  private turn: Promise<unknown> = Promise.resolve();
+  private summarise: typeof summarise | undefined;
+  private breathed = 0;
 
   constructor(
     private readonly store: ProjectStore,
-    private readonly logs: OpenLogs,
     private readonly wasmFile: string,
+    private logs?: OpenLogs,
   ) {}
 
   /** Newest first. */
   async list(): Promise<RunSummary[]> {
+    const summaries: RunSummary[] = [];
+    for (const row of await this.rows()) {
+      summaries.push(row.parsed ?? Object.assign(row, { parsed: JSON.parse(row.summary) }).parsed);
+      if (this.needsBreath()) await this.breathe();
+    }
+    return summaries;
+  }
+
+  /** Newest first. Calls take turns, so that an earlier one cannot drop the row of a run that a later one found. */
+  rows(): Promise<Row[]> {
+    const rows = this.turn.then(() => this.refresh());
+    this.turn = rows.catch(() => {});
+    return rows;
+  }
+
+  private async refresh(): Promise<Row[]> {
     const ids = this.store.ids();
     if (ids.length === 0) return [];
-    this.opened ??= this.open();
-    const { database, known } = await this.opened;
-    if (await this.refresh(database, known, ids)) {
-      // A cache that cannot be saved is only slower next time.
-      await writeFile(this.store.index, Buffer.from(database.export()), { fsync: false }).catch(() => {});
-    }
-    return ids
-      .flatMap((id) => known.get(id)?.summary ?? [])
-      .sort((a, b) => (a.created + a.run < b.created + b.run ? 1 : -1));
-  }
-
-  private async open(): Promise<{ database: Database; known: Map<string, Row> }> {
-    const { Database } = await initSqlJs({
-      wasmBinary: new Uint8Array(await readFile(this.wasmFile)).buffer,
-    });
-    try {
-      const database = new Database(await readFile(this.store.index));
-      const sound =
-        rows(database, 'PRAGMA user_version')[0]?.[0] === CACHE_VERSION &&
-        rows(database, 'PRAGMA quick_check')[0]?.[0] === 'ok';
-      const saved = rows(database, 'SELECT id, stamp, summary FROM runs') as [string, string, string][];
-      if (sound)
-        return {
-          database,
-          known: new Map(saved.map(([id, stamp, summary]) => [id, { stamp, summary: JSON.parse(summary) }])),
-        };
-    } catch {
-      // Missing or damaged: start afresh.
-    }
-    const database = new Database().run(
-      `PRAGMA user_version = ${CACHE_VERSION};
-       CREATE TABLE runs (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, summary TEXT NOT NULL)`,
-    );
-    return { database, known: new Map() };
-  }
-
-  /** Whether the database has changed. A run at work is left out of it, since its row would be stale at once. */
-  private async refresh(database: Database, known: Map<string, Row>, ids: string[]): Promise<boolean> {
-    const gone = new Set(known.keys());
-    let changes = 0;
+    const file = this.file ?? (await this.open());
+    const rows: Row[] = [];
+    let hasChanged = false;
     for (const id of ids) {
-      const log = this.store.logOf(id);
-      const stats = statSync(log, { throwIfNoEntry: false });
-      const stamp = `${stats?.size}:${stats?.mtimeMs}`;
-      const isCurrent = known.get(id)?.stamp === stamp;
-      const summary = stats && !isCurrent ? summarise(this.logs, id, log, stats.mtime) : undefined;
-      if (summary || isCurrent) gone.delete(id);
-      if (summary) known.set(id, { stamp, summary });
-      if (!summary || summary.status === 'running') continue;
-      database.run('REPLACE INTO runs VALUES (?, ?, ?)', [id, stamp, JSON.stringify(summary)]);
-      if (++changes % LOGS_BETWEEN_BREATHS === 0) await setImmediate();
+      if (this.needsBreath()) await this.breathe();
+      const stats = statSync(this.store.logOf(id), { throwIfNoEntry: false });
+      const [known, stamp] = [this.known.get(id), stampOf(stats)];
+      const row = known?.stamp === stamp ? known : stats && (await this.remake(id, stamp, stats.mtime));
+      if (row) rows.push(row);
+      // A run at work is left out of the file, since its row would be stale at once.
+      if (!row || row === known || row.isRunning) continue;
+      file.put(row);
+      hasChanged = true;
     }
-    for (const id of gone) {
-      known.delete(id);
-      database.run('DELETE FROM runs WHERE id = ?', [id]);
+    if (this.known.size > rows.length) {
+      const listed = new Set(rows.map(({ id }) => id));
+      for (const id of [...this.known.keys()].filter((name) => !listed.has(name))) {
+        this.known.delete(id);
+        file.remove(id);
+      }
+      hasChanged = true;
     }
-    return changes + gone.size > 0;
+    if (hasChanged) await file.save();
+    return rows.sort((a, b) => ((a.created === b.created ? a.id < b.id : a.created < b.created) ? 1 : -1));
   }
-}
 
-function rows(database: Database, sql: string): unknown[][] {
-  return database.exec(sql)[0]?.values ?? [];
-}
+  private async open(): Promise<IndexFile> {
+    const file = await IndexFile.open(this.store.index, this.wasmFile);
+    for (const batch of file.batches()) {
+      for (const row of batch) this.known.set(row.id, row);
+      if (this.needsBreath()) await this.breathe();
+    }
+    this.file = file;
+    return file;
+  }
 
-/** A log that cannot be read is listed with the reason, so that it hides neither itself nor the others. */
-function summarise(logs: OpenLogs, run: string, log: string, modified: Date): RunSummary | undefined {
-  try {
-    const { state } = logs.read(log);
-    return state && toSummary(state);
-  } catch (error) {
-    const at = modified.toISOString();
-    const unknown = {
-      mode: 'unknown',
-      title: '(cannot be read)',
-      check: null,
-      pending: null,
-      usage: NO_USAGE,
-      spending: [],
-      active: [],
-      continues: null,
-      tags: [],
-      degraded: [],
+  private async remake(id: string, stamp: string, modified: Date): Promise<Row | undefined> {
+    this.summarise ??= (await import('./summary.ts')).summarise;
+    this.logs ??= new (await import('./open-logs.ts')).OpenLogs();
+    const parsed = this.summarise(this.logs, id, this.store.logOf(id), modified);
+    if (!parsed) return undefined;
+    const { created, status } = parsed;
+    const row = {
+      id,
+      stamp,
+      created,
+      summary: JSON.stringify(parsed),
+      parsed,
+      isRunning: status === 'running',
     };
-    return {
-      run,
-      ...unknown,
-      status: 'failed',
-      resumable: false,
-      demonstration: false,
-      created: at,
-      updated: at,
-      error: toProblem(error),
-    };
+    this.known.set(id, row);
+    return row;
+  }
+
+  private needsBreath(): boolean {
+    return Date.now() - this.breathed > BREATH_MS;
+  }
+
+  private async breathe(): Promise<void> {
+    await setImmediate();
+    this.breathed = Date.now();
   }
 }

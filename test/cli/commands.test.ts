@@ -115,6 +115,18 @@ test('cancel reaches a run in another process, and ends its seat', async () => {
   expect(isAlive(cast.heard[1].pid)).toBe(false);
 });
 
+test('the quick way to list runs answers as the usual way does, of runs at work and orphans too', async () => {
+  const { user, asking } = await stuckInReview();
+  await gang8(user, ['ask', '--backend', 'mock', 'tab\t, 日本 and \u2028']);
+  for (const status of ['running', 'paused']) {
+    const quick = await gang8(user, ['runs', '--json']);
+    expect(JSON.parse(quick.stdout).runs).toMatchObject([{ status: 'answered' }, { status }]);
+    expect((await gang8(user, ['runs', '--json', '--cwd', '.'])).stdout).toBe(quick.stdout);
+    asking.kill('SIGKILL');
+    await asking;
+  }
+});
+
 test.each(['SIGINT', 'SIGKILL'])(
   'after %s a run is paused, and resumes without repeating a finished call',
   async (signal) => {

@@ -3,6 +3,7 @@ import {
   mkdirSync,
   readFileSync,
   rmSync,
+  statSync,
   truncateSync,
   utimesSync,
   writeFileSync,
@@ -25,10 +26,26 @@ test('the index is a cache: deleting or damaging it loses nothing', async () => 
 
   const index = filesUnder(first.machine.env.GANG8_HOME).find((file) => file.endsWith('index.sqlite'));
   expect(readFileSync(index, 'latin1')).toMatch(/^SQLite format 3/);
+  writeFileSync(index, readFileSync(index, 'latin1').replaceAll('"two"', '"owt"'), 'latin1');
+  expect(await list()).toEqual(expected);
   writeFileSync(index, 'not a database');
   expect(await list()).toEqual(expected);
   rmSync(index);
   expect(await list()).toEqual(expected);
+});
+
+test('the list that is kept for scripts is never stale, and damage to it loses nothing', async () => {
+  const { ask, approve, machine } = gang({ script: { lead: artifact('a.txt', 'a\n') } });
+  const statuses = async () => (await gang8Json(machine, 'runs')).runs.map(({ status }) => status);
+  await ask();
+  expect(await statuses()).toEqual(['awaiting_approval']);
+  await approve();
+  expect(await statuses()).toEqual(['delivered']);
+  const kept = filesUnder(machine.env.GANG8_HOME).find((file) => file.endsWith('listing'));
+  const { ino } = statSync(kept);
+  expect([await statuses(), statSync(kept).ino]).toEqual([['delivered'], ino]);
+  writeFileSync(kept, readFileSync(kept, 'utf8').replace('delivered', 'cancelled'));
+  expect(await statuses()).toEqual(['delivered']);
 });
 
 test.each([

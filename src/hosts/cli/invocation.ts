@@ -1,7 +1,8 @@
 // One command line, from its arguments to its exit code. However it ends, it answers once.
 import { type Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { GangError, messageOf, systemCode, toProblem } from '../../protocol/problem.ts';
+import { GangError, toProblem } from '../../protocol/problem.ts';
+import { guardOutput } from './process.ts';
 import { buildProgram } from './program.ts';
 import { ProgressFile } from './progress-file.ts';
 import { loadMarkdown } from './prose.ts';
@@ -16,7 +17,9 @@ export async function invoke(args: string[]): Promise<void> {
     shown += text;
   });
   program.hook('preAction', () => (process.stdout.isTTY && !session.json ? loadMarkdown() : undefined));
-  guardEnding(session);
+  guardOutput();
+  process.on('uncaughtException', (error) => void session.abort(toProblem(error)));
+  process.on('exit', (code) => session.progress?.end(Number(process.exitCode ?? code)));
 
   try {
     const progress = flagValue('--progress-file', options);
@@ -31,22 +34,6 @@ export async function invoke(args: string[]): Promise<void> {
     else session.fail(usageError(error, program).problem);
   }
   await session.close();
-}
-
-function guardEnding(session: Session): void {
-  let lost = false;
-  process.stderr.on('error', () => {});
-  process.stdout.on('error', (error) => {
-    // A reader that has seen enough, such as `head`, is no reason to stop a run. A full disk is a failure.
-    if (lost || ['EPIPE', 'ECONNRESET', 'EOF'].includes(systemCode(error) ?? '')) return;
-    lost = true;
-    session.note(`The output could not be written: ${messageOf(error)}`);
-  });
-  process.on('uncaughtException', (error) => void session.abort(toProblem(error)));
-  process.on('exit', (code) => {
-    process.exitCode = lost && (code === 0 || code === 5) ? 1 : code;
-    session.progress?.end(process.exitCode);
-  });
 }
 
 function flagValue(flag: string, args: string[]): string | undefined {

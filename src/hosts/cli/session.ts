@@ -1,11 +1,11 @@
 // One invocation of the CLI: its coordinator, and the one way in which it answers.
-import { realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { App } from '../../app/app.ts';
 import { type Host, PERSON } from '../../app/host.ts';
+import { isNoProject } from '../../app/places.ts';
 import type { InputOf, OperationName, OutputOf } from '../../protocol/operations.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import { exitCodeOfProblem, SCHEMA_VERSION } from '../../protocol/report.ts';
+import { assetsFolder } from './process.ts';
 import type { ProgressFile } from './progress-file.ts';
 import { showProblem } from './render.ts';
 import { Signals } from './signals.ts';
@@ -50,7 +50,7 @@ export class Session {
       name: 'cli',
       authority: PERSON,
       env: process.env,
-      assets: dirname(realpathSync(process.argv[1] ?? '.')),
+      assets: assetsFolder(),
       warn: (text) => this.note(text),
       configPath: this.options().config,
       backend: this.options().backend,
@@ -61,9 +61,7 @@ export class Session {
 
   /** What --cwd names, else the current folder. Where that is no project, the default workspace stands in, and says so. */
   async folder(): Promise<string> {
-    const { defaultWorkspace, folderMeant, isNoProject, workspaceFolder } = await import(
-      '../../app/named-projects.ts'
-    );
+    const { defaultWorkspace, folderMeant, workspaceFolder } = await import('../../app/named-projects.ts');
     const [{ cwd }, { env }] = [this.options(), process];
     if (cwd !== undefined) return folderMeant(env, cwd, process.cwd());
     const chosen = defaultWorkspace(env);

@@ -1,0 +1,21 @@
+// gang8 runs --json, with no other flag.
+import { listedRuns } from '../../app/quick-listing.ts';
+import type { SCHEMA_VERSION } from '../../protocol/report.ts';
+import { assetsFolder, guardOutput } from './process.ts';
+
+/** Repeated, because its module loads every schema. The type keeps the two equal. */
+const VERSION: typeof SCHEMA_VERSION = 1;
+
+/** False if the usual way must answer, as it must for any error. */
+export async function printRuns(): Promise<boolean> {
+  let runs: Buffer | undefined;
+  try {
+    runs = await listedRuns({ env: process.env, folder: process.cwd(), assets: assetsFolder() });
+  } catch {
+    return false;
+  }
+  if (runs === undefined) return false;
+  guardOutput();
+  for (const part of [`{"schema_version":${VERSION},"runs":`, runs, '}\n']) process.stdout.write(part);
+  return true;
+}

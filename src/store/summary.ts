@@ -1,0 +1,37 @@
+// What a list says of one run.
+import { toProblem } from '../protocol/problem.ts';
+import { type RunSummary, toSummary } from '../protocol/report.ts';
+import { NO_USAGE } from '../protocol/usage.ts';
+import type { OpenLogs } from './open-logs.ts';
+
+/** A log that cannot be read is listed with the reason, so that it hides neither itself nor the others. */
+export function summarise(logs: OpenLogs, run: string, log: string, modified: Date): RunSummary | undefined {
+  try {
+    const { state } = logs.read(log);
+    return state && toSummary(state);
+  } catch (error) {
+    const at = modified.toISOString();
+    const unknown = {
+      mode: 'unknown',
+      title: '(cannot be read)',
+      check: null,
+      pending: null,
+      usage: NO_USAGE,
+      spending: [],
+      active: [],
+      continues: null,
+      tags: [],
+      degraded: [],
+    };
+    return {
+      run,
+      ...unknown,
+      status: 'failed',
+      resumable: false,
+      demonstration: false,
+      created: at,
+      updated: at,
+      error: toProblem(error),
+    };
+  }
+}
