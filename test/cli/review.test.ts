@@ -276,3 +276,13 @@ test.each([
   expect(cast.heard[0].prompt).toContain('<change path="b/é x.js">');
   expect(cast.heard[0].prompt).not.toContain('hunter2');
 });
+
+test('a review in a subfolder says that only that folder was read', async () => {
+  const { user } = repository({ 'a.js': 'a();\n', 'lib/b.js': 'b();\n' });
+  user.write({ 'a.js': 'outside();\n', 'lib/b.js': 'inside();\n' });
+  const cast = await withSeats(user, {}, { ids: ['a'] });
+  const { warnings } = await gang8Json(user, 'review', '--cwd', 'lib');
+  expect(warnings).toEqual([expect.stringContaining('Only the changes in lib were read')]);
+  expect(cast.heard[0].prompt).toContain('inside();');
+  expect(cast.heard[0].prompt).not.toContain('outside();');
+});
