@@ -2,6 +2,8 @@
 import type { Contest } from '../protocol/deliberation.ts';
 import { count, listOf, unique } from '../protocol/words.ts';
 
+export const NO_FILES = 'It changed no files, where others did.';
+
 const ANGLES = [
   'Aim for the simplest solution that is fully correct.',
   'Start from the edge cases and the ways it could fail, and build the solution around them.',
@@ -26,7 +28,8 @@ export function summary(
     listOf(unique(places.flatMap((place) => entries[place]?.seat ?? [])));
   const failed = entries.flatMap(({ out }, place) => (out ? [place] : []));
   const head = `**Best of ${count(entries.length, 'candidate')}.**`;
-  if (winner === undefined) return `${head} None passed its gates, so the nearest was repaired.`;
+  if (winner === undefined)
+    return `${head} ${entries.some(({ out }) => out === NO_FILES) ? 'No change' : 'None'} passed its gates, so the nearest was repaired.`;
 
   const how =
     ballots.length > 0

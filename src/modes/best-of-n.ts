@@ -10,7 +10,7 @@ import { writeAs } from '../moves/write.ts';
 import { authorsFor, panelSize } from '../policy/roles.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
 import type { Contest } from '../protocol/deliberation.ts';
-import { candidateBrief, summary } from './best-of-n-prompts.ts';
+import { candidateBrief, NO_FILES, summary } from './best-of-n-prompts.ts';
 
 export async function bestOfN(run: Run): Promise<Outcome> {
   const { options } = run.request;
@@ -32,13 +32,19 @@ export async function bestOfN(run: Run): Promise<Outcome> {
       return written.ok ? { ok: true, value: await enter(scope, written.value) } : written;
     },
   });
-  const candidates = answers.map(({ value }) => value);
+  const entered = answers.map(({ value }) => value);
+  // Changing nothing fails no gate. Where half took the request for a change, that must not win by default.
+  const isForFiles = entered.filter(writes).length * 2 >= entered.length;
+  const hasNoRival = isForFiles && entered.filter(writes).every(({ out }) => out);
+  const candidates = entered.map((one) => (hasNoRival && !writes(one) ? { ...one, out: NO_FILES } : one));
   const silent = seats.filter((seat) => !answers.some((answer) => answer.seat === seat));
   const contest = await judge(run.scope('judges'), candidates, silent);
 
   const unbuilt: number[] = [];
   for (const entry of contest.standing) {
-    const winner = await runGates(run, alone(candidates.slice(entry, entry + 1).map(({ draft }) => draft)));
+    const candidate = candidates[entry];
+    if (!candidate || (isForFiles && unbuilt.length > 0 && !writes(candidate))) continue;
+    const winner = await runGates(run, alone([candidate.draft]));
     if (passesGates(winner)) {
       const { drafts } = await finishingPass(run.scope('finishing'), winner, contest, entry);
       return { drafts, above: summary(contest, entry, unbuilt) };
@@ -47,9 +53,14 @@ export async function bestOfN(run: Run): Promise<Outcome> {
   }
   // None can stand as it is, so the nearest goes on to be repaired.
   const nearest = candidates
+    .filter((candidate) => !isForFiles || writes(candidate))
     .toSorted((a, b) => gateFaults(a.gates).length - gateFaults(b.gates).length)
     .slice(0, 1);
   return { drafts: nearest.map(({ draft }) => draft), above: summary(contest, undefined, unbuilt) };
+}
+
+function writes({ draft }: Candidate): boolean {
+  return draft.changeset.entries.length > 0 || draft.builds !== undefined;
 }
 
 function alone(drafts: Draft[]): Work {

@@ -36,7 +36,16 @@ export async function review(run: Run): Promise<Outcome> {
       reviewPrompt({ project, prompt, changes, paths: files.map(({ path }) => path), part, place }),
   });
 
-  await afford(run, seats.flatMap((seat) => partsOf(run, readingBy(seat))).length);
+  const calls = seats.flatMap((seat) => partsOf(run, readingBy(seat))).length;
+  if (calls > seats.length) {
+    const route = {
+      mode: 'review',
+      calls: String(calls),
+      reason: 'The changes are too large for one reading.',
+    };
+    run.note('parts', { type: 'route.chosen', route });
+  }
+  await afford(run, calls);
   const found = await inspectTogether(run, {
     seats,
     essential: files.length > 0,

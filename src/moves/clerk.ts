@@ -1,6 +1,7 @@
 // Stages the file actions of one author's replies. A reply with a bad block is not half taken: its good blocks
 // are held back, so that the author pays only to resend the bad ones, and nothing is staged until all are good.
 import type { Run } from '../engine/run.ts';
+import { seal } from '../protocol/changeset.ts';
 import { paragraphs } from '../protocol/markup.ts';
 import { normalPath, pathKey } from '../protocol/paths.ts';
 import { unique } from '../protocol/words.ts';
@@ -80,7 +81,7 @@ export class Clerk {
     const kept = unique(this.held.map(({ path }) => path));
     return paragraphs(
       faults.join('\n'),
-      await this.desk.show(run, 'unseen', rejected('unseen')),
+      await this.showUnseen(run, rejected('unseen')),
       kept.length > 0 && `Your blocks for ${kept.join(', ')} are fine and are kept; do not send them again.`,
       strays.length > 0 &&
         'Blocks outside your outputs are dropped. Do not send them again; if such a file needs a change, say so in words.',
@@ -88,6 +89,14 @@ export class Clerk {
         ? 'Then give your final reply.'
         : 'No failed file was changed at all. Send all the blocks for each of them again, corrected.',
     );
+  }
+
+  /** One that the author has deleted is shown as it was. */
+  private showUnseen(run: Run, paths: string[]): Promise<string> {
+    const entries = this.desk.staged.entries.filter(
+      ({ path, next }) => next !== null || !paths.includes(path),
+    );
+    return this.desk.show(run, 'unseen', paths, seal(entries));
   }
 
   private isStray(action: FileAction | undefined): boolean {

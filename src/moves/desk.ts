@@ -52,9 +52,8 @@ export class Desk {
   }
 
   /** Those of `paths` that exist, for a prompt. It saves the seat a paid turn of asking for them. */
-  async show(run: Run, key: string, paths: readonly string[]): Promise<string> {
+  async show(run: Run, key: string, paths: readonly string[], staged = this.staged): Promise<string> {
     if (paths.length === 0) return '';
-    const { staged } = this;
     const { shown, skipped } = await run.step(key, [paths, staged.hash], async ({ skills }, signal) => {
       const found: { shown: SkillResult[]; skipped: string[] } = { shown: [], skipped: [] };
       let room = MAX_SHOWN_CHARS;

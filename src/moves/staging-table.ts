@@ -46,9 +46,11 @@ export class Table {
   async apply(action: FileAction): Promise<void> {
     const file = await this.open(action.path);
     if (action.kind === 'artifact' && file.next === null) {
+      const restored = await this.undeleted(file);
+      if (restored) return this.change(restored, action);
       this.claimName(file.path);
       const { content } = await this.unmasked(action, '');
-      // A file that is deleted and then written anew keeps its encoding.
+      // A file that is moved away and then written anew keeps its encoding.
       const original = file.base === null ? undefined : await this.world.blobs.get(file.base);
       return this.write(file, orSendBack(newFile(file.path, content)), original, true);
     }
@@ -64,6 +66,15 @@ export class Table {
   async holdsText(path: string): Promise<boolean> {
     const { next } = await this.open(path);
     return next !== null && this.world.codec.decode(await this.world.blobs.get(next)) !== null;
+  }
+
+  /** Writing a text file that an earlier reply deleted replaces it whole, so the deletion is taken back first. */
+  private async undeleted({ path, base }: Entry): Promise<(Entry & { next: string }) | undefined> {
+    if (base === null || [...this.entries.values()].some(({ from }) => from === path)) return undefined;
+    if (this.world.codec.decode(await this.world.blobs.get(base)) === null) return undefined;
+    this.claimName(path);
+    this.entries.delete(path);
+    return { path, base, next: base, authors: [] };
   }
 
   /** Asked for a repair, a model often sends its whole reply again. */
@@ -160,7 +171,8 @@ export class Table {
   }
 
   private set(entry: Entry): void {
-    if (entry.next === null) this.seen.delete(entry.path);
+    // What it saw of the project's own file still counts, should it write that file anew.
+    if (entry.next === null && this.seen.get(entry.path)?.hash !== entry.base) this.seen.delete(entry.path);
     this.entries.set(entry.path, { ...entry, authors: unique([...entry.authors, this.request.seat]) });
   }
 

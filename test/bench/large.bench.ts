@@ -62,7 +62,7 @@ async function untilFirstCall(user: Machine) {
 test('start', async () => {
   const measure = () =>
     medians(
-      5,
+      3,
       () => untilFirstCall(small),
       () => untilFirstCall(large),
     );

@@ -1,4 +1,4 @@
-// npm run bench [PART…]: runs the benchmarks, and prints their rows as one table. It exits 1 if a target is missed.
+// npm run bench [all | PART…]: runs the benchmarks, and prints their rows as one table. It exits 1 if a target is missed.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg } from 'node:os';
@@ -8,13 +8,13 @@ import { fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const ROWS = join(ROOT, 'test-results', 'bench.jsonl');
 const SUFFIX = '.bench.ts';
-/** These have no target and take minutes, so they run only when named. */
-const ON_REQUEST = ['extremes'];
+/** These take minutes between them, so they run only when named, or with `all`. */
+const ON_REQUEST = ['editor', 'extremes'];
 
 const parts = readdirSync(join(ROOT, 'test', 'bench'))
   .filter((file) => file.endsWith(SUFFIX))
   .map((file) => file.slice(0, -SUFFIX.length));
-const named = process.argv.slice(2);
+const named = process.argv.slice(2).flatMap((name) => (name === 'all' ? parts : name));
 const unknown = named.find((name) => !parts.includes(name));
 if (unknown) {
   console.error(`There is no benchmark named "${unknown}". Choose from ${parts.join(', ')}.`);

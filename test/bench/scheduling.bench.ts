@@ -21,6 +21,12 @@ const GRAPHS = {
   'six independent packages on three seats': Object.fromEntries(times(6, (n) => [`p${n}`, [2000]])),
 };
 
+// The test runner compiles what is loaded on first use, which is no part of the product's time.
+test('warm-up', async () => {
+  const script = { architect: plan({ one: { owner: 'a' } }), author: ownFile };
+  expect(await gang({ seats, script }).goal()).toMatchObject({ exit: 0 });
+});
+
 test.for(Object.entries(GRAPHS))('%s', async ([name, graph]) => {
   const chainTo = (id: string) => graph[id][0] + Math.max(0, ...graph[id].slice(1).map(chainTo));
   const packages = Object.entries(graph).map(([id, [, ...after]], n) => [id, { owner: seats[n % 3], after }]);

@@ -36,6 +36,22 @@ scenarios({
     calls: 4,
     delivered: { 'x.json': '7\n' },
   },
+  'a refusal does not win because the work of the others fails a gate': {
+    mode,
+    seats,
+    script: {
+      author: ({ prompt }) => json(prompt.includes('<faults>') ? 7 : '{broken'),
+      'b/author': 'I cannot.',
+    },
+    report: { exit: 0, answer: expect.stringContaining('No change passed its gates') },
+    delivered: { 'x.json': '7\n' },
+  },
+  'answers stand when one stray candidate writes a broken file': {
+    mode,
+    seats,
+    script: { author: 'It is seven.', 'b/author': json('{broken') },
+    report: { status: 'answered', answer: expect.stringContaining('It is seven.') },
+  },
   'a ballot that is not a ranking of every candidate is not counted': {
     mode,
     seats,

@@ -11,6 +11,32 @@ const failed = (reason: string) => ({
 });
 
 scenarios({
+  'a file that was read, then deleted, can be written anew at once': {
+    files: { 'a.txt': 'old\n' },
+    script: {
+      lead: [
+        skill('read_file', { path: 'a.txt' }),
+        `DELETE: a.txt\n${skill('list_dir', {})}`,
+        artifact('a.txt', 'new\n'),
+      ],
+    },
+    report: { exit: 0 },
+    calls: 4,
+    delivered: { 'a.txt': 'new\n' },
+  },
+  'a file that is deleted in one reply and written in the next must still be seen in full': {
+    files: { 'a.txt': 'precious\n' },
+    script: {
+      lead: [
+        `DELETE: a.txt\n${skill('list_dir', {})}`,
+        artifact('a.txt', 'new\n'),
+        artifact('a.txt', 'precious\nnew\n'),
+      ],
+    },
+    report: { exit: 0 },
+    told: { lead: ['not seen in full', 'precious'] },
+    delivered: { 'a.txt': 'precious\nnew\n' },
+  },
   'a question costs two calls on two seats': {
     files: { 'AGENTS.md': 'Use tabs.\n', 'src/a.js': 'let a;\n' },
     script: { lead: 'Forty-two.' },

@@ -93,6 +93,7 @@ test('a thread, an action plan, a decision and its export, from the command line
   expect(await gang8Json(user, 'ask', 'What colour is the logo?')).toMatchObject({ attachments: [] });
 
   expect(await gang8Json(user, 'decisions', 'export', 'latest', 'adr.md')).toMatchObject({
+    exit: 0,
     status: 'awaiting_approval',
     usage: { calls: 0 },
   });

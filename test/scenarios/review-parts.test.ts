@@ -11,6 +11,7 @@ test('what a seat found before it was lost in a later part still blocks', async 
   expect(await ask('', { mode: 'review', changes: { patch } })).toMatchObject({
     exit: 5,
     verdict: 'BLOCK',
+    route: { calls: '4' },
     check: { reviewers: ['b'], findings: [{ seat: 'a', line: 1 }] },
   });
 });
