@@ -143,9 +143,10 @@ export function exitCodeOfProblem(problem: Problem): number {
   return EXIT_CODES[problem.code] ?? 1;
 }
 
-export function exitCodeOfRun({ status, error, check, degraded }: RunSummary): number {
+export function exitCodeOfRun({ mode, status, error, check, degraded }: RunSummary): number {
   if (error) return exitCodeOfProblem(error);
-  if (status === 'denied' || status === 'undone') return 0;
+  // A record is the person's own text, which needs no check.
+  if (status === 'denied' || status === 'undone' || mode === 'record') return 0;
   // A review that blocks has done its job well.
   return degraded.length > 0 || (check !== null && !check.verdict && check.outcome !== 'passed') ? 5 : 0;
 }
