@@ -14,6 +14,13 @@ interface Walk {
   began: number;
 }
 
+interface Folder {
+  prefix: string;
+  /** What the rules show. A folder's name ends in a slash, and so sorts where its files do. */
+  names: string[];
+  rules: Rules;
+}
+
 const STRETCH_MS = 8;
 const ENTRIES_AT_ONCE = 256;
 const FOLDERS_AHEAD = 8;
@@ -42,35 +49,39 @@ export class Listing {
     if (this.last && (await this.stillHolds(this.last, rules))) return this.last.files;
     const walk: Walk = { files: [], sources: [], rules: rules.text, began: Date.now() };
     this.patienceMs = PATIENCE_MS;
-    await this.visit(walk, '', await this.entriesOf(''), rules);
+    await this.visit(walk, await this.open(walk, '', rules));
     this.last = walk.files.length >= KEPT_FROM_FILES ? walk : undefined;
     return walk.files;
   }
 
   /** Depth first, so that paths come out sorted and few folders are in memory at once. */
-  private async visit(walk: Walk, prefix: string, entries: Dirent[], rules: Rules): Promise<void> {
+  private async visit(walk: Walk, { prefix, names, rules }: Folder): Promise<void> {
+    const inner = names.filter(isFolder);
+    const ahead: Promise<Folder>[] = [];
+    let at = 0;
+    for (const [index, name] of inner.entries()) {
+      for (const next of inner.slice(index + ahead.length, index + FOLDERS_AHEAD))
+        ahead.push(this.open(walk, prefix + next, rules));
+      const place = names.indexOf(name, at);
+      addFiles(walk.files, prefix, names.slice(at, place));
+      at = place + 1;
+      const folder = await ahead.shift();
+      if (folder) await this.visit(walk, folder);
+    }
+    addFiles(walk.files, prefix, names.slice(at));
+  }
+
+  private async open(walk: Walk, prefix: string, above: Rules): Promise<Folder> {
+    if (performance.now() > this.restsAt) await this.pace();
+    const entries = prefix !== '' && this.isHidden(prefix) ? [] : await this.entriesOf(prefix);
+    const rules = prefix === '' ? above : await above.enter(prefix, entries);
     const names: string[] = [];
-    walk.sources.push(prefix);
-    for (const [index, entry] of entries.entries()) {
-      if (index % ENTRIES_AT_ONCE === 0) await this.pace();
-      if (RULE_FILES.includes(entry.name)) walk.sources.push(prefix + entry.name);
-      // With its slash, a folder sorts where its files do.
-      const name = entry.isDirectory() ? `${entry.name}/` : entry.isFile() && entry.name;
-      if (name && !rules.withholds(prefix + name, entry.name)) names.push(name);
+    walk.sources.push(prefix, ...entries.filter(holdsRules).map(({ name }) => prefix + name));
+    for (let at = 0; at < entries.length; at += ENTRIES_AT_ONCE) {
+      if (performance.now() > this.restsAt) await this.pace();
+      addShown(names, prefix, entries.slice(at, at + ENTRIES_AT_ONCE), rules);
     }
-    names.sort();
-    const folders = names.filter((name) => name.endsWith('/')).map((name) => prefix + name);
-    const ahead = folders.splice(0, FOLDERS_AHEAD).map((folder) => this.entriesOf(folder));
-    for (const name of names) {
-      const path = prefix + name;
-      if (!name.endsWith('/')) {
-        walk.files.push(path);
-        continue;
-      }
-      ahead.push(...folders.splice(0, 1).map((folder) => this.entriesOf(folder)));
-      const inside = (await ahead.shift()) ?? [];
-      if (!this.isHidden(path)) await this.visit(walk, path, inside, await rules.enter(path, inside));
-    }
+    return { prefix, names: names.sort(), rules };
   }
 
   /** Waiting for a quick disk takes half the time of asking it in the background. A slow one must not be waited for. */
@@ -103,8 +114,22 @@ export class Listing {
   }
 
   private async pace(): Promise<void> {
-    if (performance.now() <= this.restsAt) return;
     await nextTurn();
     this.restsAt = performance.now() + STRETCH_MS;
   }
+}
+
+const isFolder = (name: string): boolean => name.endsWith('/');
+const holdsRules = ({ name }: Dirent): boolean => RULE_FILES.includes(name);
+
+// The loops over every file stand apart, because V8 takes long to compile one inside an async function.
+function addShown(names: string[], prefix: string, entries: Dirent[], rules: Rules): void {
+  for (const entry of entries) {
+    const name = entry.isFile() ? entry.name : entry.isDirectory() && `${entry.name}/`;
+    if (name && !rules.withholds(prefix + name, entry.name)) names.push(name);
+  }
+}
+
+function addFiles(files: string[], prefix: string, names: string[]): void {
+  for (const name of names) files.push(prefix + name);
 }

@@ -5,9 +5,9 @@ import ignore, { type Ignore } from 'ignore';
 export class Patterns {
   readonly exact: Ignore;
   /** The names that a rule may speak of. */
-  readonly names: RegExp;
+  readonly names: Pick<RegExp, 'test'>;
   /** The folders below which a rule such as `dist/*` may speak of any name. */
-  readonly folders: RegExp;
+  readonly folders: Pick<RegExp, 'test'>;
   /** Whether a rule such as `*` may speak of any name anywhere. */
   readonly isSweeping: boolean;
 
@@ -34,7 +34,12 @@ function loosened(rule: string): string[] {
     .filter((part) => part !== '');
 }
 
-function anyOf(globs: string[]): RegExp {
-  const sources = globs.map((glob) => glob.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
-  return new RegExp(`^(?:${sources.join('|')})$`, 'is');
+/** Most globs with a star are endings, and an expression of endings alone is matched from the end. */
+function anyOf(globs: string[]): Pick<RegExp, 'test'> {
+  const either = (some: string[]): string =>
+    some.map((glob) => glob.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')).join('|') || '(?!)';
+  const isEnding = (glob: string): boolean => glob.lastIndexOf('*') === 0;
+  const endings = new RegExp(`(?:${either(globs.filter(isEnding).map((glob) => glob.slice(1)))})$`, 'is');
+  const others = new RegExp(`^(?:${either(globs.filter((glob) => !isEnding(glob)))})$`, 'is');
+  return { test: (name) => others.test(name) || endings.test(name) };
 }

@@ -1,6 +1,7 @@
 // The project as seats may see it: its files on disk, with the person's unsaved text in their place.
 import { realpath } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FileRead, Project } from '../engine/ports/project.ts';
 import { checkPath } from '../protocol/paths.ts';
 import { systemCode } from '../protocol/problem.ts';
@@ -21,6 +22,7 @@ export function openProject(site: Site, home: string): Project {
 
   const holdsStore = isStored('') || stores.some((store) => store.startsWith(join(root, sep)));
   const listing = new Listing(root, (folder) => holdsStore && isStored(folder));
+  let turn = Promise.resolve();
   let asked: Promise<readonly string[]> | undefined;
 
   async function list(): Promise<readonly string[]> {
@@ -60,7 +62,10 @@ export function openProject(site: Site, home: string): Project {
       asked ??= list().finally(() => {
         asked = undefined;
       });
-      return asked;
+      const files = asked;
+      // Each then goes through the list, so each gets a turn of the event loop to itself.
+      turn = Promise.allSettled([turn, files]).then(() => nextTurn());
+      return turn.then(() => files);
     },
 
     async sift(paths, text) {
