@@ -4,14 +4,15 @@ import type { RunEvent } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
 import { asOrphaned, type RunReport, type RunSummary, toReport } from '../protocol/report.ts';
 import type { RunState } from '../protocol/state.ts';
+import type { RowFile } from '../store/index-rows.ts';
 import type { ProjectStore } from '../store/layout.ts';
 import type { OpenLogs } from '../store/open-logs.ts';
 import { ownerOf } from '../store/ownership.ts';
-import type { RunIndex } from '../store/run-index.ts';
+import { RunIndex } from '../store/run-index.ts';
 import { describeTrim, readTrim } from '../store/trim-note.ts';
 
 export class History {
-  private index: Promise<RunIndex> | undefined;
+  private index: RunIndex | undefined;
 
   constructor(
     private readonly store: ProjectStore,
@@ -37,10 +38,8 @@ export class History {
   }
 
   async list(): Promise<RunSummary[]> {
-    this.index ??= import('../store/run-index.ts').then(
-      ({ RunIndex }) => new RunIndex(this.store, join(this.assets, 'sql-wasm.wasm'), this.logs),
-    );
-    const runs = await (await this.index).list();
+    this.index ??= new RunIndex(this.store, () => this.openIndex(), this.logs);
+    const runs = await this.index.list();
     return runs.map((run) => this.standing(run));
   }
 
@@ -69,6 +68,11 @@ export class History {
     if (report.status !== 'running' || this.isOwned(id)) return report;
     // Its owner may have finished, and left, between the two looks.
     return this.state(id).seq === report.seq ? asOrphaned(report) : this.report(id);
+  }
+
+  private async openIndex(): Promise<RowFile> {
+    const { IndexFile } = await import('../store/index-file.ts');
+    return IndexFile.open(this.store.index, join(this.assets, 'sql-wasm.wasm'));
   }
 
   private read(id: string): { events: readonly RunEvent[]; state: RunState } {

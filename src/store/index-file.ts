@@ -1,23 +1,14 @@
 // The index as a SQLite file. It is only a cache, so one that is stale, damaged or missing is simply begun again.
-import { createHash, randomUUID } from 'node:crypto';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import initSqlJs, { type Database } from 'sql.js';
-import { CACHE_VERSION } from './listing.ts';
+import { CACHE_VERSION, type IndexRow, type RowFile, saveCache } from './index-rows.ts';
 
-export interface IndexRow {
-  id: string;
-  /** The size and date of the log that it was made from. */
-  stamp: string;
-  created: string;
-  /** As JSON. */
-  summary: string;
-}
-
-/** Places in SQLite's header. Its application id holds a checksum of the rest, since the file is never flushed. */
+/** Places in SQLite's header. Its application id holds a checksum of the rest. */
 const [VERSION_AT, CHECKSUM_AT, HEADER_BYTES] = [60, 68, 100];
 const ROWS_AT_ONCE = 500;
 
-export class IndexFile {
+export class IndexFile implements RowFile {
   private constructor(
     private readonly file: string,
     private readonly database: Database,
@@ -28,45 +19,35 @@ export class IndexFile {
     const { Database } = await initSqlJs({ wasmBinary: new Uint8Array(await readFile(wasmFile)).buffer });
     const bytes = await saved;
     const fresh = `PRAGMA user_version = ${CACHE_VERSION};
-      CREATE TABLE runs (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, created TEXT NOT NULL, summary TEXT NOT NULL)`;
+      CREATE TABLE runs (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, created INTEGER NOT NULL, summary TEXT NOT NULL)`;
     return new IndexFile(file, bytes && isSound(bytes) ? new Database(bytes) : new Database().run(fresh));
   }
 
   /** In batches, each fetched as one blob: sql.js takes far longer to hand over text, value by value. */
   *batches(): Generator<IndexRow[]> {
-    const query = `SELECT max(rowid), CAST(group_concat(concat_ws(char(9), id, stamp, created, summary), char(10)) AS BLOB)
+    const query = `SELECT max(rowid), CAST(group_concat(concat_ws(char(9), id, stamp, created, summary) || char(10), '') AS BLOB)
       FROM (SELECT rowid, * FROM runs WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE})`;
     for (let after = 0; ; ) {
       const [last, blob] = this.database.exec(query, [after])[0]?.values[0] ?? [];
       if (!(blob instanceof Uint8Array)) return;
       after = Number(last);
-      yield Buffer.from(blob.buffer, blob.byteOffset, blob.length)
-        .toString()
-        .split('\n')
-        .map((line) => {
-          const [id = '', stamp = '', created = '', summary = ''] = line.split('\t');
-          return { id, stamp, created, summary };
-        });
+      yield rowsIn(Buffer.from(blob.buffer, blob.byteOffset, blob.length));
     }
   }
 
   put({ id, stamp, created, summary }: IndexRow): void {
-    this.database.run('REPLACE INTO runs VALUES (?, ?, ?, ?)', [id, stamp, created, summary]);
+    this.database.run('REPLACE INTO runs VALUES (?, ?, ?, ?)', [id, stamp, created, summary.toString()]);
   }
 
   remove(id: string): void {
     this.database.run('DELETE FROM runs WHERE id = ?', [id]);
   }
 
-  /** A cache that cannot be saved is only slower next time. */
-  async save(): Promise<void> {
+  save(): Promise<void> {
     const { buffer, byteOffset, length } = this.database.export();
     const bytes = Buffer.from(buffer, byteOffset, length);
     bytes.writeUInt32BE(checksumOf(bytes), CHECKSUM_AT);
-    const temporary = `${this.file}.${randomUUID()}`;
-    await writeFile(temporary, bytes, { mode: 0o600 })
-      .then(() => rename(temporary, this.file))
-      .catch(() => rm(temporary, { force: true }).catch(() => {}));
+    return saveCache(this.file, bytes);
   }
 }
 
@@ -84,4 +65,24 @@ function checksumOf(bytes: Buffer): number {
     .update(bytes.subarray(CHECKSUM_AT + 4))
     .digest()
     .readUInt32BE();
+}
+
+/** A row a line, with tabs between its fields. JSON holds neither. */
+function rowsIn(lines: Buffer): IndexRow[] {
+  // In Latin-1 a character is a byte, so places in the text are places in the buffer.
+  const text = lines.toString('latin1');
+  const rows: IndexRow[] = [];
+  for (let start = 0; start < text.length; ) {
+    const json = text.indexOf('\t{', start) + 1;
+    const end = text.indexOf('\n', json);
+    const fields = text.slice(start, json).split('\t');
+    rows.push({
+      id: fields[0] ?? '',
+      stamp: fields[1] ?? '',
+      created: Number(fields[2]),
+      summary: lines.subarray(json, end),
+    });
+    start = end + 1;
+  }
+  return rows;
 }

@@ -1,45 +1,84 @@
-// The last list of runs that a script was given, kept beside the index. While no log has changed it is given again,
-// which spares compiling SQLite: that alone takes several times as long as Node takes to start.
-import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+// The index for a process that lists once and exits, which compiling SQLite would take several times as long as Node
+// takes to start. Its lines are a checksum, a hash of the logs' stamps, the rows' fields, and the list ready to print.
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import {
+  CACHE_VERSION,
+  type IndexRow,
+  jsonList,
+  newestFirst,
+  type RowFile,
+  saveCache,
+  stampOf,
+} from './index-rows.ts';
 import type { ProjectStore } from './layout.ts';
 
-/** Raise it whenever a summary changes shape; older caches are then rebuilt. */
-export const CACHE_VERSION = 2;
+type Fields = [id: string, stamp: string, created: number, bytes: number];
 
-interface Stamped {
-  id: string;
-  stamp: string;
-}
+export class Listing implements RowFile {
+  private readonly rows = new Map<string, IndexRow>();
 
-export function stampOf(log: Stats | undefined): string {
-  return `${log?.size}:${log?.mtimeMs}`;
-}
+  private constructor(
+    private readonly store: ProjectStore,
+    private readonly kept?: { stamps: string; fields: Buffer; list: Buffer },
+  ) {}
 
-export function readListing(store: ProjectStore): Buffer | undefined {
-  if (!existsSync(store.listing)) return undefined;
-  const logs = store.ids().flatMap((id) => {
-    const stats = statSync(store.logOf(id), { throwIfNoEntry: false });
-    return stats?.size ? { id, stamp: stampOf(stats) } : [];
-  });
-  const kept = readFileSync(store.listing);
-  const list = kept.subarray(kept.indexOf('\n') + 1);
-  return kept.toString('latin1', 0, kept.length - list.length) === headingOf(logs, list) ? list : undefined;
-}
+  static async open(store: ProjectStore): Promise<Listing> {
+    const [checksum, body] = firstLine(await readFile(store.listing).catch(() => Buffer.alloc(0)));
+    if (checksum.toString() !== checksumOf(body)) return new Listing(store);
+    const [stamps, rest] = firstLine(body);
+    const [fields, list] = firstLine(rest);
+    return new Listing(store, { stamps: stamps.toString(), fields, list });
+  }
 
-export function saveListing(store: ProjectStore, logs: Stamped[], list: Buffer): void {
-  const temporary = `${store.listing}.${randomUUID()}`;
-  try {
-    writeFileSync(temporary, Buffer.concat([Buffer.from(headingOf(logs, list)), list]), { mode: 0o600 });
-    renameSync(temporary, store.listing);
-  } catch {
-    // A cache that cannot be saved is only slower next time.
-    rmSync(temporary, { force: true });
+  /** The whole list, if no log has changed, come or gone. */
+  current(): Buffer | undefined {
+    if (!this.kept) return undefined;
+    const logs = this.store.ids().flatMap((id) => {
+      const stats = statSync(this.store.logOf(id), { throwIfNoEntry: false });
+      return stats?.size ? id + stampOf(stats) : [];
+    });
+    return checksumOf(logs.sort().join()) === this.kept.stamps ? this.kept.list : undefined;
+  }
+
+  batches(): IndexRow[][] {
+    if (!this.kept) return [];
+    let start = 1;
+    for (const [id, stamp, created, bytes] of JSON.parse(this.kept.fields.toString()) as Fields[]) {
+      this.put({ id, stamp, created, summary: this.kept.list.subarray(start, start + bytes) });
+      start += bytes + 1;
+    }
+    return [[...this.rows.values()]];
+  }
+
+  put(row: IndexRow): void {
+    this.rows.set(row.id, row);
+  }
+
+  remove(id: string): void {
+    this.rows.delete(id);
+  }
+
+  save(): Promise<void> {
+    const rows = [...this.rows.values()].sort(newestFirst);
+    const logs = rows.map(({ id, stamp }) => id + stamp);
+    const fields = rows.map(
+      ({ id, stamp, created, summary }): Fields => [id, stamp, created, summary.length],
+    );
+    const body = Buffer.concat([
+      Buffer.from(`${checksumOf(logs.sort().join())}\n${JSON.stringify(fields)}\n`),
+      jsonList(rows.map(({ summary }) => summary)),
+    ]);
+    return saveCache(this.store.listing, Buffer.concat([Buffer.from(`${checksumOf(body)}\n`), body]));
   }
 }
 
-/** It covers the list too, so that damage reads as staleness. */
-function headingOf(logs: Stamped[], list: Buffer): string {
-  const stamps = logs.map(({ id, stamp }) => id + stamp).sort();
-  return `${CACHE_VERSION} ${createHash('sha1').update(stamps.join()).update(list).digest('hex')}\n`;
+function firstLine(bytes: Buffer): [line: Buffer, rest: Buffer] {
+  const end = Math.max(0, bytes.indexOf('\n'));
+  return [bytes.subarray(0, end), bytes.subarray(end + 1)];
+}
+
+function checksumOf(content: Buffer | string): string {
+  return `${CACHE_VERSION} ${createHash('sha1').update(content).digest('hex')}`;
 }

@@ -3,9 +3,8 @@
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { RunSummary } from '../protocol/report.ts';
-import { IndexFile, type IndexRow } from './index-file.ts';
+import { type IndexRow, newestFirst, type RowFile, stampOf } from './index-rows.ts';
 import type { ProjectStore } from './layout.ts';
-import { stampOf } from './listing.ts';
 import type { OpenLogs } from './open-logs.ts';
 import type { summarise } from './summary.ts';
 
@@ -19,7 +18,7 @@ export interface Row extends IndexRow {
 }
 
 export class RunIndex {
-  private file: IndexFile | undefined;
+  private file: RowFile | undefined;
   private readonly known = new Map<string, Row>();
   private turn: Promise<unknown> = Promise.resolve();
   private summarise: typeof summarise | undefined;
@@ -27,7 +26,7 @@ export class RunIndex {
 
   constructor(
     private readonly store: ProjectStore,
-    private readonly wasmFile: string,
+    private readonly openFile: () => Promise<RowFile>,
     private logs?: OpenLogs,
   ) {}
 
@@ -35,7 +34,7 @@ export class RunIndex {
   async list(): Promise<RunSummary[]> {
     const summaries: RunSummary[] = [];
     for (const row of await this.rows()) {
-      summaries.push(row.parsed ?? Object.assign(row, { parsed: JSON.parse(row.summary) }).parsed);
+      summaries.push(row.parsed ?? Object.assign(row, { parsed: JSON.parse(row.summary.toString()) }).parsed);
       if (this.needsBreath()) await this.breathe();
     }
     return summaries;
@@ -57,7 +56,8 @@ export class RunIndex {
     for (const id of ids) {
       if (this.needsBreath()) await this.breathe();
       const stats = statSync(this.store.logOf(id), { throwIfNoEntry: false });
-      const [known, stamp] = [this.known.get(id), stampOf(stats)];
+      const known = this.known.get(id);
+      const stamp = stampOf(stats);
       const row = known?.stamp === stamp ? known : stats && (await this.remake(id, stamp, stats.mtime));
       if (row) rows.push(row);
       // A run at work is left out of the file, since its row would be stale at once.
@@ -74,11 +74,11 @@ export class RunIndex {
       hasChanged = true;
     }
     if (hasChanged) await file.save();
-    return rows.sort((a, b) => ((a.created === b.created ? a.id < b.id : a.created < b.created) ? 1 : -1));
+    return rows.sort(newestFirst);
   }
 
-  private async open(): Promise<IndexFile> {
-    const file = await IndexFile.open(this.store.index, this.wasmFile);
+  private async open(): Promise<RowFile> {
+    const file = await this.openFile();
     for (const batch of file.batches()) {
       for (const row of batch) this.known.set(row.id, row);
       if (this.needsBreath()) await this.breathe();
@@ -96,8 +96,8 @@ export class RunIndex {
     const row = {
       id,
       stamp,
-      created,
-      summary: JSON.stringify(parsed),
+      created: Date.parse(created) || 0,
+      summary: Buffer.from(JSON.stringify(parsed)),
       parsed,
       isRunning: status === 'running',
     };

@@ -110,7 +110,10 @@ test('all runs are exported oldest first, past a damaged one, and no file is ove
     { run: second.run },
     { type: 'unreadable', run: broken.run },
   ]);
-  expect(String(await exported(app, { run: undefined, format: 'jsonl' }))).toBe(written);
+  expect(await gang8Json(user, 'export', '--all', '--format', 'jsonl')).toMatchObject({
+    exit: 1,
+    base64: Buffer.from(written).toString('base64'),
+  });
   expect(await gang8Json(user, 'export', first.run, '-o', file)).toMatchObject({ exit: 2 });
   expect(readFileSync(file, 'utf8')).toBe(written);
 

@@ -9,15 +9,17 @@ import { exportRun, type Pieces } from './export.ts';
 /** In base 64 it must still fit in a string. */
 const MAX_BYTES = 256 * 2 ** 20;
 
+/** Of all runs, those that cannot be read are added to `unread`. */
 export async function exportWhole(
   context: Context,
   run: string | undefined,
   format: ExportFormat,
+  unread: string[],
 ): Promise<Buffer> {
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const piece of run === undefined
-    ? exportAll(context, format)
+    ? exportAll(context, format, unread)
     : exportRun(context, run, format)) {
     const bytes = Buffer.from(piece);
     pieces.push(bytes);
@@ -32,7 +34,7 @@ export async function exportWhole(
   return Buffer.concat(pieces);
 }
 
-async function* exportAll(context: Context, format: ExportFormat): Pieces {
+async function* exportAll(context: Context, format: ExportFormat, unread: string[]): Pieces {
   if (format === 'zip' || format === 'patch')
     throw new GangError('usage', `A ${format} holds the files of one run.`, 'Name the run.');
   for (const { run, mode } of (await context.history.list()).reverse()) {
@@ -41,6 +43,7 @@ async function* exportAll(context: Context, format: ExportFormat): Pieces {
     try {
       yield* exportRun(context, run, format);
     } catch (error) {
+      unread.push(run);
       yield unreadable(run, toProblem(error), format);
     }
   }

@@ -19,8 +19,14 @@ export const history: Handlers<keyof typeof HISTORY> = {
 
   async 'run.export'({ run, format }, parts) {
     const { exportWhole } = await import('../export/whole.ts');
-    const base64 = (await exportWhole(parts, run, format)).toString('base64');
-    return { filename: exportName(run, format), mediaType: EXPORTS[format].mediaType, base64 };
+    const unread: string[] = [];
+    const base64 = (await exportWhole(parts, run, format, unread)).toString('base64');
+    return {
+      filename: exportName(run, format),
+      mediaType: EXPORTS[format].mediaType,
+      base64,
+      unread: run ? undefined : unread,
+    };
   },
 
   async 'run.file'({ run, path }, { history, store }) {

@@ -34,8 +34,7 @@ export async function exportRuns(
     throw refuse('Give either a run or --all.', 'Try `gang8 export latest`.');
   if (all && (format === 'zip' || format === 'patch'))
     throw refuse(`A ${format} holds the files of one run.`, 'Name the run in place of --all.');
-  if (output === undefined && session.json)
-    return session.print(await session.call('run.export', { run: given, format }), String);
+  if (output === undefined && session.json) return printWhole(session, given, format);
   if (output === undefined && format === 'zip' && process.stdout.isTTY)
     throw refuse('A zip cannot be shown at a terminal.', 'Name a file with --output.');
 
@@ -70,6 +69,12 @@ export async function exportRuns(
   if (!error) return;
   if (!session.json) process.stderr.write(`${showProblem(error, process.stderr)}\n`);
   process.exitCode = 1;
+}
+
+async function printWhole(session: Session, run: string | undefined, format: ExportFormat): Promise<void> {
+  const { unread = [], ...file } = await session.call('run.export', { run, format });
+  session.print({ ...file, error: unread.length > 0 ? incomplete(unread) : null }, String);
+  if (unread.length > 0) process.exitCode = 1;
 }
 
 function formatOf(output = ''): ExportFormat {

@@ -9,6 +9,8 @@ import { loadMarkdown } from './prose.ts';
 import { Session } from './session.ts';
 
 export async function invoke(args: string[]): Promise<void> {
+  // The editor's runtime needed it to start as Node. A project's tests, or `code`, must not inherit it.
+  delete process.env.ELECTRON_RUN_AS_NODE;
   // Read before parsing, because a command line that does not parse must also answer in JSON, and end its progress.
   const options = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
   const session = new Session(options.includes('--json'), () => program.opts());

@@ -20,7 +20,9 @@ export const HISTORY = {
       run: run.optional().describe('A run id, a unique prefix of one, or "latest"; by default every run'),
       format: z.enum(EXPORT_FORMATS).default('markdown'),
     }),
-    output: File,
+    output: File.extend({
+      unread: z.array(z.string()).optional().describe('Of all runs, those that could not be read'),
+    }),
   },
   'run.file': {
     summary: 'One file that a run offers or has delivered, byte for byte.',

@@ -14,7 +14,7 @@ export function addSettingCommands(program: Command, session: Session): void {
 }
 
 function addConfigCommands(config: Command, session: Session): void {
-  withLimitOptions(config.command('show', { isDefault: true }))
+  withLimitOptions(config.command('show'))
     .description('list every setting in force, and where its value came from; keys are hidden')
     .action(async (flags: LimitOptions) => {
       const shown = await session.call('config.show', {});
@@ -66,7 +66,7 @@ function addWorkspaceCommands(workspace: Command, session: Session): void {
     session.print(listing, () => showWorkspaces(listing.workspaces));
 
   workspace
-    .command('list', { isDefault: true })
+    .command('list')
     .description('list the projects that have a name')
     .action(async () => show(await (await here()).call('workspace.list', {})));
   workspace
