@@ -7,15 +7,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { gang8Json, withSeats } from '../support/cli.ts';
 import { Editor } from '../support/editor.ts';
 import { machine } from '../support/machine.ts';
-import { installDriver } from '../support/other-extensions.ts';
+import { installDriver, installExtension } from '../support/other-extensions.ts';
 import { artifact, edit, ownFile, plan, skill } from '../support/script.ts';
 import { ROOT } from '../support/tools.ts';
 import { multiply } from './editor-history.ts';
 import { median, ms, row } from './table.ts';
 
 /**
- * From before our activation: the longest wait of a 1 ms timer, and what our code starts or connects to. The browser
- * shares these cores, so `own` leaves out the time that the thread stood in line for one, which Linux reports.
+ * From before our activation: its length, the longest wait of a 1 ms timer, and what our code starts or connects to.
+ * The browser shares these cores, so a figure leaves out the time that the thread stood in line for one, which Linux reports.
  */
 const WATCHER = `
   const inLine = () => process.platform === 'linux' ? require('fs').readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1] / 1e6 : 0;
@@ -27,6 +27,17 @@ const WATCHER = `
     kept.own = Math.max(kept.own, now - last - (waitedNow - waited));
     [last, waited] = [now, waitedNow];
   }, 1);
+  const Module = require('module');
+  const load = Module._load;
+  const counted = (work) => (...args) => {
+    const began = performance.now() - inLine();
+    try { return work(...args); } finally { kept.activation = (kept.activation ?? 0) + performance.now() - inLine() - began; }
+  };
+  Module._load = function (name, ...rest) {
+    if (!/gang-of-8.*extension[.]cjs$/.test(name)) return load.call(this, name, ...rest);
+    const { activate, deactivate } = counted(() => load.call(this, name, ...rest))();
+    return { activate: counted(activate), deactivate };
+  };
   Error.stackTraceLimit = 100;
   const programs = require('child_process');
   for (const [owner, name] of [[programs.ChildProcess.prototype, 'spawn'], [programs, 'spawnSync'], [require('net').Socket.prototype, 'connect']]) {
@@ -91,30 +102,34 @@ test('activation, and 5,000 runs', async () => {
   const user = machine({ 'a.txt': 'a\n' });
   await withSeats(user, { lead: 'Yes.' });
   const { run } = await gang8Json(user, 'ask', 'Is it?');
+  installExtension(user, 'empty', 'exports.activate = () => vscode.version;', {}, 'onStartupFinished');
   const { editor, inside, longestBlock } = await watched(user);
 
   // The roster looks at the seats once it is in sight, which is not activation.
   await editor.command('View: Show Explorer');
-  const activations = [];
+  const [own, counted, empty] = [[], [], []];
   for (let n = 0; n < 5; n++) {
     await editor.tidy();
     await Promise.all([editor.page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
     await editor.page.locator('.statusbar-item', { hasText: 'Gang of 8' }).waitFor();
-    await sleep(2000);
+    await sleep(1500);
+    own.push(await inside(({ kept }) => kept.activation));
     expect(await inside(({ kept }) => kept.reached)).toEqual([]);
     await editor.command('Developer: Show Running Extensions');
-    const entry = editor.page.locator('.runtime-extensions-editor .monaco-list-row', {
-      hasText: 'Gang of 8',
-    });
-    activations.push(Number(/Activation: (\d+)ms/.exec(await entry.innerText())[1]));
+    for (const [hasText, list] of [
+      ['Gang of 8', counted],
+      ['empty', empty],
+    ]) {
+      const entry = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText });
+      list.push(Number(/Activation: (\d+)ms/.exec(await entry.innerText())[1]));
+    }
   }
-  const activation = median(activations);
-  const spread = `${ms(Math.min(...activations))} to ${ms(Math.max(...activations))}`;
   row({
-    work: 'Activation, as the editor counts it',
-    measured: `${ms(activation)} (${spread})`,
+    work: 'Activation: loading the code and activate()',
+    measured: `${ms(median(own))}; ${ms(median(counted))} as the editor counts it, with waits for a core`,
+    floor: `an empty extension, as the editor counts it: ${ms(median(empty))}`,
     target: '≤ 50 ms',
-    holds: activation <= 50,
+    holds: median(own) <= 50,
   });
 
   await editor.showViews();

@@ -8,7 +8,7 @@ import { ROOT } from './tools.ts';
 
 const folderOf = (user: Machine, id: string) => join(user.folder, 'editor', 'extensions', `${id}-1.0.0`);
 
-export function installExtension(user: Machine, name: string, main: string, contributes = {}) {
+export function installExtension(user: Machine, name: string, main: string, contributes = {}, event = '*') {
   const folder = folderOf(user, `test.${name}`);
   const manifest = {
     name,
@@ -16,7 +16,7 @@ export function installExtension(user: Machine, name: string, main: string, cont
     version: '1.0.0',
     engines: { vscode: '^1.104.0' },
     main: 'main.js',
-    activationEvents: ['*'],
+    activationEvents: [event],
     contributes,
   };
   mkdirSync(folder, { recursive: true });

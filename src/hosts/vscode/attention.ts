@@ -3,13 +3,15 @@ import * as vscode from 'vscode';
 import { describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { oneLine } from '../../protocol/words.ts';
-import { plain } from './messages.ts';
+import { plain, tell } from './messages.ts';
 import type { Panels } from './panel.ts';
 import type { Projects } from './projects.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
 
 /** Someone who typed this recently is in the middle of something. */
 const TYPING_MS = 8000;
+/** A script may end hundreds of runs together, and the Runs view lists them all. */
+const AT_ONCE = 3;
 
 export class Attention implements vscode.Disposable {
   private readonly watchers: vscode.Disposable;
@@ -58,26 +60,32 @@ export class Attention implements vscode.Disposable {
   }
 
   private look(runs: RunSummary[]): void {
+    const news: RunSummary[] = [];
     for (const run of runs) {
       // A list read before the run came to rest would make its news look new again.
       if (run.status === 'running' && !run.pending) continue;
-      const isNews = this.primed && this.known.get(run.run) !== standingOf(run);
-      this.known.set(run.run, standingOf(run));
+      const standing = standingOf(run);
+      const isNews = this.primed && this.known.get(run.run) !== standing;
+      this.known.set(run.run, standing);
       if (
         isNews &&
         !this.panels.isVisible(run.run) &&
         (!this.followed.has(run.run) || run.status === 'running')
       )
-        void this.announce(run);
+        news.push(run);
     }
     this.primed = true;
+    const waiting = news.filter(waitsForPerson);
+    if (waiting.length > AT_ONCE)
+      tell(`${waiting.length} runs need you.`, { title: 'Show', command: 'gangOf8.runs.focus' });
+    else for (const run of waiting) notify(run);
+    for (const run of news.filter((other) => !waitsForPerson(other)).slice(0, AT_ONCE))
+      void this.announce(run);
   }
 
-  /** An agent reports on its own runs, so they are news only when they need a person. */
+  /** An agent reports on its own runs, so their endings are no news. */
   private async announce(summary: RunSummary): Promise<void> {
-    const report = waitsForPerson(summary)
-      ? undefined
-      : await this.projects.report(summary.run).catch(() => undefined);
+    const report = await this.projects.report(summary.run).catch(() => undefined);
     if (!report?.agent && report?.origin !== 'mcp') notify(summary);
   }
 }

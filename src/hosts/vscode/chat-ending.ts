@@ -12,7 +12,7 @@ import type { RunReport } from '../../protocol/report.ts';
 import type { Pending } from '../../protocol/request.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { editorHint } from './hints.ts';
-import { codeBlock, literal, seatMarkdown } from './markdown.ts';
+import { codeBlock, literal, literalLine, seatMarkdown } from './markdown.ts';
 import { remedyFor } from './messages.ts';
 
 export function showEnding(stream: vscode.ChatResponseStream, report: RunReport): void {
@@ -70,11 +70,7 @@ function showEvidence({
     gates.length > 0 && literal(describeGates(gates)),
     literal(describeUsage(usage)),
   ];
-  return paragraphs(
-    '---',
-    bullets(notes.map((note) => literal(note).replaceAll('\n', ' '))),
-    credits.filter(Boolean).join(' · '),
-  );
+  return paragraphs('---', bullets(notes.map(literalLine)), credits.filter(Boolean).join(' · '));
 }
 
 function buttonsFor({ run, pending, resumable, conclusion }: RunReport): vscode.Command[] {

@@ -8,6 +8,12 @@ export function literal(text: string): string {
   return text.replace(/[\\`*_{}[\]<>#+!|~$&]/g, '\\$&');
 }
 
+/** The same, on one line, except that a command between backticks shows as code. */
+export function literalLine(text: string): string {
+  const parts = text.replace(/[\r\n]+/g, ' ').split(/(?<=^|\s)(`[^`]+`)(?=$|[\s.,:;])/);
+  return parts.map((part, index) => (index % 2 === 1 ? part : literal(part))).join('');
+}
+
 export function codeBlock(text: string): string {
   const fence = '`'.repeat(
     (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2) + 1,

@@ -7,7 +7,7 @@ import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { listOf } from '../../protocol/words.ts';
 import { editorHint } from './hints.ts';
-import { codeBlock, literal, seatMarkdown } from './markdown.ts';
+import { codeBlock, literal, literalLine, seatMarkdown } from './markdown.ts';
 
 /** One without a path, or about a deleted file, goes at the top of the first file. */
 export interface ReviewNote {
@@ -35,7 +35,7 @@ export function reviewNotes(report: RunReport): ReviewNote[] {
         .filter(Boolean)
         .join(' · '),
     ),
-    bullets(cautions.map(literal)),
+    bullets(cautions.map(literalLine)),
     pending?.detail && seatMarkdown(pending.detail),
   );
   return [

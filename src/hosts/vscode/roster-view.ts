@@ -55,7 +55,7 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
     health,
     billing,
   }: SeatStatus): vscode.TreeItem {
-    const calls = this.runs.all.flatMap(({ active }) => active.filter(({ seat }) => seat === id));
+    const calls = this.runs.active.filter(({ seat }) => seat === id);
     const doing = calls.map((call) => describeActivity(call).slice(`${id} is `.length)).join(', ');
     const state = health.state === 'unknown' ? 'untried' : health.state.replaceAll('_', ' ');
     const parts = [...(lead ? ['lead'] : []), ...roles.filter((role) => role !== 'lead')];
@@ -114,7 +114,8 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
   private followActivity(): void {
     const before = this.activity;
     this.activity = this.runs.all
-      .flatMap(({ status, active }) => (status === 'running' ? ['run', ...active.map(({ key }) => key)] : []))
+      .filter(({ status }) => status === 'running')
+      .flatMap(({ active }) => ['run', ...active.map(({ key }) => key)])
       .join();
     if (this.activity === before) return;
     if (this.activity === '') this.reload();

@@ -1,4 +1,5 @@
 // The runs of every folder of the window, kept current whichever process writes them.
+import { setImmediate as breathe } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../../protocol/problem.ts';
 import type { RunSummary } from '../../protocol/report.ts';
@@ -34,6 +35,11 @@ export class Runs implements vscode.Disposable {
     return this.all.filter((run) => run.status === 'running' && !waitsForPerson(run));
   }
 
+  /** The calls under way. */
+  get active(): RunSummary['active'] {
+    return this.all.filter(({ active }) => active.length > 0).flatMap(({ active }) => active);
+  }
+
   refresh(): Promise<void> {
     if (!this.queued) this.loading = this.loading.then(() => this.load());
     this.queued = true;
@@ -47,11 +53,14 @@ export class Runs implements vscode.Disposable {
 
   private async load(): Promise<void> {
     this.queued = false;
-    const before = this.signature();
+    const before = { all: this.all, loaded: this.loaded, problem: this.problem?.message };
     try {
       const apps = this.projects.usable ? await this.projects.all() : [];
       const lists = await Promise.all(apps.map((app) => app.call('run.list', {})));
-      this.all = lists.flatMap(({ runs }) => runs).sort((a, b) => (a.created < b.created ? 1 : -1));
+      // Listing a long history has had its share of the thread.
+      await breathe();
+      this.all = lists.flatMap(({ runs }) => runs);
+      if (lists.length > 1) this.all.sort((a, b) => (a.created < b.created ? 1 : -1));
       this.problem = undefined;
     } catch (error) {
       this.problem = toProblem(error);
@@ -60,16 +69,22 @@ export class Runs implements vscode.Disposable {
     clearTimeout(this.timer);
     if (this.all.some(({ status }) => status === 'running'))
       this.timer = setTimeout(() => this.refresh(), PULSE_MS);
-    if (this.signature() !== before) this.changed.fire();
+    if (!before.loaded || before.problem !== this.problem?.message || !areAlike(before.all, this.all))
+      this.changed.fire();
   }
+}
 
-  private signature(): string {
-    return [
-      this.loaded,
-      this.problem?.message,
-      ...this.all.map(({ run, status, updated, active }) => run + status + updated + active.length),
-    ].join();
-  }
+function areAlike(before: RunSummary[], after: RunSummary[]): boolean {
+  const isAlike = ({ run, status, updated, active }: RunSummary, index: number): boolean => {
+    const old = before[index];
+    return (
+      old?.run === run &&
+      old.status === status &&
+      old.updated === updated &&
+      old.active.length === active.length
+    );
+  };
+  return before.length === after.length && after.every(isAlike);
 }
 
 export function waitsForPerson({ status, pending }: RunSummary): boolean {

@@ -20,7 +20,11 @@ export function showStatus(runs: Runs): vscode.Disposable {
         : `${count(calls.length, 'call')} under way`;
     const today = new Date().toISOString().slice(0, 10);
     const spent = describeUsage(
-      sumUsage(runs.all.flatMap(({ spending }) => spending.filter(({ day }) => day === today))),
+      sumUsage(
+        runs.all
+          .filter(({ updated }) => updated >= today)
+          .flatMap(({ spending }) => spending.filter(({ day }) => day === today)),
+      ),
     );
     const parts = [
       waiting.length > 0 && `$(bell-dot) ${count(waiting.length, 'run needs', 'runs need')} you`,
