@@ -34,6 +34,8 @@ const WATCHER = `
     try { return work(...args); } finally { kept.activation = (kept.activation ?? 0) + performance.now() - inLine() - began; }
   };
   Module._load = function (name, ...rest) {
+    // A review wakes the editor's own Markdown and TypeScript extensions, whose blocks are not ours to mend.
+    if (/[/](vscode|app)[/]extensions[/]/.test(name)) return { activate() {} };
     if (!/gang-of-8.*extension[.]cjs$/.test(name)) return load.call(this, name, ...rest);
     const { activate, deactivate } = counted(() => load.call(this, name, ...rest))();
     return { activate: counted(activate), deactivate };
