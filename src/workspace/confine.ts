@@ -18,6 +18,8 @@ export class Confinement {
   /** Kept while a folder is unchanged, so that many files in one folder cost one listing. */
   private readonly listings = new Map<string, { stamp: number; listing: Promise<Listing> }>();
 
+  private readonly looks = new Map<string, Promise<Stats>>();
+
   /** `root` is a real path, which need not exist yet. */
   constructor(readonly root: string) {}
 
@@ -28,7 +30,7 @@ export class Confinement {
     const { path } = checked;
     const file = join(this.root, path);
     try {
-      let stats = await lstat(this.root);
+      let stats = await this.look(this.root);
       for (const part of [...parentsOf(path), path]) {
         if (!stats.isDirectory())
           return { ok: false, reason: `${dirname(part)} is a file, so nothing can be inside it.` };
@@ -38,7 +40,7 @@ export class Confinement {
           const reason = `${part} differs from the existing ${twin} only by case or Unicode form; some systems take them for one name.`;
           return { ok: false, reason };
         }
-        stats = await lstat(join(this.root, part));
+        stats = await (part === path ? lstat(file) : this.look(join(this.root, part)));
         if (stats.isSymbolicLink())
           return { ok: false, linked: true, reason: `${part} is a symbolic link, and is not followed.` };
       }
@@ -51,6 +53,13 @@ export class Confinement {
         return { ok: false, reason: `${path} cannot be reached (${code}).` };
       throw error;
     }
+  }
+
+  /** Files that are placed at the same moment share one look at each folder above them. */
+  private look(folder: string): Promise<Stats> {
+    const look = this.looks.get(folder) ?? lstat(folder).finally(() => this.looks.delete(folder));
+    this.looks.set(folder, look);
+    return look;
   }
 
   private listing(folder: string, { mtimeMs: stamp }: Stats): Promise<Listing> {

@@ -1,8 +1,9 @@
 // How approved bytes get into files. The editor has its own way, so that open documents follow.
-import type { Stats } from 'node:fs';
-import { chmod, chown, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import * as fs from 'node:fs';
+import { chmod, chown, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { systemCode } from '../protocol/problem.ts';
 import { atOnce } from './at-once.ts';
 
@@ -14,7 +15,7 @@ export interface FileWrite {
   /** A name beside the file that the writer may use meanwhile. The journal knows it, so it is never left behind. */
   spare: string;
   mode?: number;
-  owner?: Pick<Stats, 'uid' | 'gid'>;
+  owner?: Pick<fs.Stats, 'uid' | 'gid'>;
 }
 
 export interface Writer {
@@ -28,6 +29,9 @@ export interface Writer {
   save(file: string): Promise<void>;
   write(writes: FileWrite[]): Promise<void>;
 }
+
+// For a small file this takes half the processor time of the one in fs/promises.
+export const readFile = promisify(fs.readFile);
 
 const PAUSES_MS = [20, 80, 300, 600];
 
@@ -43,9 +47,11 @@ export const diskWriter: Writer = {
     await atOnce(writes, async ({ after, spare, mode, owner }) => {
       if (after === null) return;
       await writeFile(spare, after, { flag: 'wx', flush: true, mode });
+      const made = await stat(spare);
+      const isForeign = owner?.uid !== made.uid || owner.gid !== made.gid;
       // Only root may give a file away; anyone else keeps what the system allows.
-      if (owner) await chown(spare, owner.uid, owner.gid).catch(() => {});
-      if (mode !== undefined) await chmod(spare, mode);
+      if (owner && isForeign) await chown(spare, owner.uid, owner.gid).catch(() => {});
+      if (mode !== undefined && (isForeign || (made.mode & 0o7777) !== mode)) await chmod(spare, mode);
     });
     for (const { file, before, after, spare } of writes) {
       const now = await readIfThere(file);

@@ -9,7 +9,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const ROWS = join(ROOT, 'test-results', 'bench.jsonl');
 const SUFFIX = '.bench.ts';
 /** These take minutes between them, so they run only when named, or with `all`. */
-const ON_REQUEST = ['editor', 'extremes'];
+const ON_REQUEST = ['editor', 'editor-host', 'extremes'];
 
 const parts = readdirSync(join(ROOT, 'test', 'bench'))
   .filter((file) => file.endsWith(SUFFIX))
