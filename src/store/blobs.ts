@@ -1,18 +1,22 @@
 // Prompts, replies and files, each stored once under the hash of its content.
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import * as fs from 'node:fs';
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import type { Blobs } from '../engine/ports/store.ts';
 import { sha256 } from '../protocol/hash.ts';
 import { GangError, systemCode } from '../protocol/problem.ts';
+
+// For a small file this takes half the processor time of the one in fs/promises.
+const readFile = promisify(fs.readFile);
 
 export function openBlobs(folder: string): Blobs {
   return {
     async put(content) {
       const hash = sha256(content);
       const file = join(folder, hash);
-      if (existsSync(file)) return hash;
+      if (fs.existsSync(file)) return hash;
       const temporary = `${file}.${randomUUID()}`;
       await mkdir(folder, { recursive: true });
       await writeFile(temporary, content, { flush: true, mode: 0o600 });
@@ -36,5 +40,5 @@ export function openBlobs(folder: string): Blobs {
 }
 
 export async function storedHashes(folder: string): Promise<string[]> {
-  return existsSync(folder) ? (await readdir(folder)).filter((name) => /^[0-9a-f]{64}$/.test(name)) : [];
+  return fs.existsSync(folder) ? (await readdir(folder)).filter((name) => /^[0-9a-f]{64}$/.test(name)) : [];
 }
