@@ -5,7 +5,7 @@ import { dollars, type Usage } from '../src/protocol/usage.ts';
 import { useAnswer } from './host.ts';
 import { Table } from './table.tsx';
 
-const PAYERS = { subscription: 'your subscription', api: 'the token', local: 'nobody' };
+const BILLING = { subscription: 'subscription', api: 'pay per token', local: 'local' };
 
 export function Spending(): JSX.Element {
   const [open, setOpen] = useState(false);
@@ -40,12 +40,12 @@ function Tables(): JSX.Element {
       />
       <Table
         caption="Prices for a million tokens"
-        head={['Seat', 'Model', 'Paid by', 'In', 'Out']}
+        head={['Seat', 'Model', 'Billing', 'In', 'Out']}
         words={3}
         rows={answer.seats.map(({ id, model, price, billing }) => [
           id,
           model,
-          billing && PAYERS[billing],
+          billing && BILLING[billing],
           price && cents(price.input),
           price && cents(price.output),
         ])}
