@@ -27,7 +27,7 @@ test('nothing public is removed or renamed, and what is new is pinned', async ()
 test('the editor has no private powers: it works through the operations, which HTTP and the terminal serve in full', () => {
   const folder = join(ROOT, 'src', 'hosts', 'vscode');
   // It only warms the pieces of the coordinator up.
-  const files = filesUnder(folder).filter((file) => !file.endsWith('load-app.ts'));
+  const files = filesUnder(folder).filter((file) => !file.endsWith('loading.ts'));
   const imports = files.flatMap((file) => [
     ...readFileSync(file, 'utf8').matchAll(
       /(?:^import (?!type)[^;]*? from |(?<!typeof )import\()'[./]*\/app\/([^']+)'/gm,
