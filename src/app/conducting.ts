@@ -11,6 +11,22 @@ export function startTurn(input: InputOf<'run.start'>, parts: Parts, extras?: Ex
   return startRun(parseInput(OPERATIONS['run.start'].input, input), parts, extras);
 }
 
+/** Names a conversation by its first run, so that a retried submission finds it. */
+export function originOf(run: string, { history }: Parts): string {
+  return `${run} ${history.report(run).created}`;
+}
+
+const queues = new Map<string, Promise<unknown>>();
+
+/** Agents call tools in parallel. Each message must find the one before it on record, or their replies are crossed. */
+export function inTurn<T>(conversation: string, begin: () => Promise<T>): Promise<T> {
+  const begun = (queues.get(conversation) ?? Promise.resolve()).then(begin, begin).finally(() => {
+    if (queues.get(conversation) === begun) queues.delete(conversation);
+  });
+  queues.set(conversation, begun);
+  return begun;
+}
+
 export function requireOpen(conversation: Conversation, kind: 'council' | 'chat'): void {
   if (hasEntry(conversation, 'closed'))
     throw new GangError('not_open', `The ${kind} ${conversation.id} is closed.`, `Start a new ${kind}.`);

@@ -66,8 +66,9 @@ export class CouncilView {
     };
   }
 
-  answer(hat: Hat): HatAnswer {
-    const turns = this.turnsOf(hat);
+  /** Its reply in that run; by default its last. */
+  answer(hat: Hat, run = ''): HatAnswer {
+    const turns = this.turnsOf(hat).slice(0, runsOf(this.council, hat.hat).indexOf(run) + 1 || undefined);
     const textOf = (take: Take | undefined): string | null =>
       take ? (this.revealed ? take.text : withoutSelf(take.text, hat.seat)) : null;
     const { take } = turns.at(-1) ?? {};

@@ -23,7 +23,7 @@ export function withoutSelf(text: string, { id, model }: SeatInfo): string {
     `(?<=(?:^|[.!?] )(?:As|This is)[ *_]{1,3})${name}(?=[*_]{0,2}[,.:])`,
     `(?<=\\b(?:I|I['’]m|model|assistant|AI)\\b[^.\\n]{0,60}\\b(?:made|trained|built|created|developed) by )${name}`,
     `(?<=^[*_]{0,2})${name}(?= here\\b)`,
-    `(?<=^(?:—|–|--) ?)${name}(?=\\s*$)`,
+    `(?<=(?:^|[.!?] )[*_]{0,2}(?:—|–|--) ?[*_]{0,2})${name}(?=[*_]{0,2}\\s*$)`,
   ];
   return text.replace(new RegExp(introductions.join('|'), 'gim'), MASK);
 }

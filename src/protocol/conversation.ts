@@ -1,6 +1,7 @@
 // Blind councils and chats, which a caller conducts. What is said in them is in runs; their record ties those together.
 import * as z from 'zod';
 import { SeatInfo } from './seats.ts';
+import { unique } from './words.ts';
 
 /** The mode of a blind council's runs. */
 export const BLIND_MODE = 'blind';
@@ -39,13 +40,14 @@ export function hatsOf({ entries: [first] }: Conversation): Hat[] {
   return first?.type === 'council.opened' ? first.hats : [];
 }
 
-/** Oldest first. With a hat, only those in which it spoke. */
+/** Oldest first. With a hat, only those in which it spoke. A retried submission records its run again. */
 export function runsOf({ entries }: Conversation, hat?: string): string[] {
-  return entries.flatMap((entry) =>
+  const runs = entries.flatMap((entry) =>
     entry.type === 'council.opened' || (entry.type === 'asked' && entry.hat === (hat ?? entry.hat))
       ? entry.run
       : [],
   );
+  return unique(runs);
 }
 
 /** Each hat's last score from before the reveal. */

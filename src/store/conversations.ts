@@ -1,9 +1,10 @@
 // The records of blind councils and chats. Each is only appended to, so several processes agree on what came first.
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type Conversation, ConversationEntry } from '../protocol/conversation.ts';
+import { sha256 } from '../protocol/hash.ts';
 import { GangError } from '../protocol/problem.ts';
 import type { ProjectStore } from './layout.ts';
 
@@ -20,9 +21,10 @@ export class Conversations {
     this.folder = join(store.folder, `${kind}s`);
   }
 
-  async open(entry: ConversationEntry): Promise<Conversation> {
+  /** One `origin` always gives the same conversation, whose first opening stands. */
+  async open(entry: ConversationEntry, origin: string = randomUUID()): Promise<Conversation> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    return this.append(randomBytes(6).toString('hex'), entry);
+    return this.append(sha256(origin).slice(0, 12), entry);
   }
 
   async append(id: string, entry: ConversationEntry): Promise<Conversation> {

@@ -122,6 +122,45 @@ test('a retried submission starts one run, across servers and restarts', async (
   expect(cast.calls).toEqual(['a/lead', 'b/reviewer']);
 });
 
+test('a retried council, question or chat message is paid for once', async () => {
+  const home = machine();
+  const cast = await withSeats(
+    home,
+    { panelist: ['First.', 'Second.', 'Third.'], lead: 'Hello.' },
+    { ids: ['a'] },
+  );
+  const { get, post, json } = await serve(home);
+  const keyed = (key, path, body) => post(path, { prompt: 'Well?', ...body }, { 'Idempotency-Key': key });
+  const twice = (...request) => Promise.all([keyed(...request), keyed(...request)]);
+
+  const [{ council }, again] = await twice('1', '/councils');
+  expect(again).toMatchObject({ council });
+  expect(await keyed('1', '/chats')).toMatchObject({ http: 409 });
+  await post(`/councils/${council}/poll`);
+  const ask = (key) => keyed(key, `/councils/${council}/ask`, { hat: 'red' });
+  expect([await ask('2'), await ask('3'), await ask('2')].map(({ answer }) => answer)).toEqual([
+    'Second.',
+    'Third.',
+    'Second.',
+  ]);
+  expect(await post(`/councils/${council}/poll`)).toMatchObject({ usage: { calls: 3 } });
+
+  const [{ chat }] = await twice('4', '/chats');
+  await post(`/chats/${chat}/poll`);
+  expect(await twice('5', `/chats/${chat}/send`)).toMatchObject([{ http: 200 }, { http: 200 }]);
+  await post(`/chats/${chat}/poll`);
+  expect((await get('/chats')).chats).toMatchObject([{ chat, turns: 2 }]);
+  expect(cast.calls).toHaveLength(5);
+
+  const latin = { method: 'POST', body: Buffer.from('{"prompt": "café"}', 'latin1') };
+  expect(await json('/runs', latin)).toMatchObject({
+    http: 400,
+    error: { message: 'The body is not UTF-8.' },
+  });
+  expect(await get('/runs/latest/approve')).toMatchObject({ http: 404, error: { hint: 'Use POST.' } });
+  expect(await get(`/runs/latest/blob?hash=${'0'.repeat(64)}`)).toMatchObject({ http: 404 });
+});
+
 test('a question is answered, a workspace is named, and stopping the server leaves a run resumable', async () => {
   const [home, other] = [machine(), machine()];
   const slow = held(artifact('a.txt', 'blue\n'));

@@ -1,6 +1,7 @@
 // `gang8 mcp`, through the SDK's client.
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { useTool } from '../../src/app/agents/tools.ts';
 import { CLI, gang8Json, withSeats } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
 import { machine } from '../support/machine.ts';
@@ -126,6 +127,8 @@ test.each([
     "I'm [a model], an AI made by [a model]. Use a queue.",
   ],
   ['As GPT-5.2, I would lock.\n\n— Gemini 3 Pro', 'As [a model], I would lock.\n\n— [a model]'],
+  ['A lock. — *Claude Opus 4.5*', 'A lock. — *[a model]*'],
+  ['Pick one — Gemini', undefined],
   ['**Qwen here.** A lock.', '**[a model] here.** A lock.'],
   ['Use the OpenAI client, as Google does. I am a fan of a local cache.', undefined],
 ])('before the reveal, %j names nobody and keeps its advice', async (said, shown = said) => {
@@ -240,6 +243,37 @@ test('a chat keeps its seat and its history, also when the client leaves in the 
     { chat, seat: 'b', title: 'We are in France.', closed: true },
   ]);
   expect(await use('chat_send', { chat, prompt: 'More?' })).toMatchObject({ error: { code: 'not_open' } });
+});
+
+test('of two messages sent at once to one hat or one chat, the second is refused and costs nothing', async () => {
+  const slow = held('Later.');
+  const { app } = gang({ script: { panelist: ['First.', slow], lead: slow }, seats: ['a'] });
+  const { council } = await app.call('council.start', { prompt: 'Who?' });
+  await app.call('council.poll', { council });
+  const { chat } = await app.call('chat.start', {});
+  const sent = await Promise.allSettled(
+    ['One?', 'Two?'].flatMap((prompt) => [
+      app.call('council.ask', { council, hat: 'red', prompt, wait: 0 }),
+      app.call('chat.send', { chat, prompt }),
+    ]),
+  );
+  expect(sent.flatMap(({ reason }) => reason?.problem.code ?? [])).toEqual(['not_open', 'not_open']);
+  expect((await app.call('run.list', {})).runs).toHaveLength(3);
+});
+
+test('a field that a model leaves blank counts as left out', async () => {
+  const { app } = gang({ script: { lead: 'Four.' } });
+  const use = (name, input) => useTool(async () => app, { name, input, host: 'mcp' });
+  expect(await use('ask', { prompt: 'Sum?', seats: null, files: [], continues: '', mode: '' })).toMatchObject(
+    {
+      answer: 'Four.',
+    },
+  );
+  // It goes to git for the uncommitted changes, and there is none here.
+  expect(await use('review', { patch: '', base: '' })).toMatchObject({
+    error: { message: expect.stringMatching(/git/i) },
+  });
+  expect(await use('ask', { prompt: '' })).toMatchObject({ error: { message: 'The request is empty.' } });
 });
 
 test.each([

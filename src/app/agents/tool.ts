@@ -40,7 +40,7 @@ export const wait = z
   .min(0)
   .max(600)
   .default(30)
-  .describe('The most seconds to wait before returning');
+  .describe('The most seconds to wait; the work goes on. Many clients give a call up after 60');
 
 export function attachmentsOf({
   files = [],

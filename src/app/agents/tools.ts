@@ -52,10 +52,23 @@ export async function useTool(
         'Use one that is listed. Approval and undo belong to the user.',
       );
     refuseUnknownFields(tool.input, input);
-    const parsed = parseInput(tool.input, input ?? {});
+    const parsed = parseInput(tool.input, withoutBlanks(tool.input, input ?? {}));
     const { call } = (await open()).as({ name: host, authority: AGENT });
     return { schema_version: SCHEMA_VERSION, ...(await tool.use(parsed, { call, agent })) };
   } catch (error) {
     return { schema_version: SCHEMA_VERSION, error: toProblem(error) };
   }
+}
+
+/** Models fill the fields that they do not need with null, "" or []. An empty patch would pass for one with no faults. */
+function withoutBlanks({ shape }: z.ZodObject, input: unknown): unknown {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input;
+  const isBlank = (value: unknown): boolean =>
+    value === null ||
+    (typeof value === 'string' ? value.trim() === '' : Array.isArray(value) && value.length === 0);
+  return Object.fromEntries(
+    Object.entries(input).filter(
+      ([name, value]) => !(isBlank(value) && shape[name].safeParse(undefined).success),
+    ),
+  );
 }

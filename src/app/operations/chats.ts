@@ -6,8 +6,10 @@ import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { isUsable } from '../../protocol/seats.ts';
 import { Conversations } from '../../store/conversations.ts';
-import { awaitTurns, requireOpen, startTurn, stopTurns } from '../conducting.ts';
+import { awaitTurns, inTurn, originOf, requireOpen, startTurn, stopTurns } from '../conducting.ts';
 import { loadSetup, seatNamed, seatStatuses } from '../setup.ts';
+import type { Extras } from '../start.ts';
+import { submit } from '../submission.ts';
 import type { Handlers, Parts } from './handlers.ts';
 
 type Message = Omit<ParsedInputOf<'chat.send'>, 'chat'>;
@@ -23,24 +25,21 @@ export const chats: Handlers<keyof typeof CHATS> = {
         'Give a prompt too, or send them with the first.',
       );
     const seat = await partnerOf(named, parts);
-    const run = prompt && (await say(seat, { prompt, ...rest }, undefined, parts));
-    const chat = await recordsOf(parts).open({ type: 'chat.opened', seat });
-    return statusOf(run ? await recordsOf(parts).append(chat.id, { type: 'asked', run }) : chat, parts);
+    const records = recordsOf(parts);
+    if (prompt === undefined) return statusOf(await records.open({ type: 'chat.opened', seat }), parts);
+    const message = { prompt, ...rest };
+    const run = await submit({ ...message, named, opens: 'chat' }, parts, (marks) =>
+      say(seat, message, undefined, marks, parts),
+    );
+    const { id } = await records.open({ type: 'chat.opened', seat }, originOf(run, parts));
+    return statusOf(await records.append(id, { type: 'asked', run }), parts);
   },
 
-  async 'chat.send'({ chat: id, ...message }, parts) {
-    const chat = await recordsOf(parts).read(id);
-    requireOpen(chat, 'chat');
-    const { seat, last } = statusOf(chat, parts);
-    if (last?.status === 'running')
-      throw new GangError(
-        'not_open',
-        `${seat} is still writing its last reply.`,
-        'Poll for that, then send this.',
-      );
-    const run = await say(await partnerOf(seat, parts), message, last?.run, parts);
-    return statusOf(await recordsOf(parts).append(id, { type: 'asked', run }), parts);
-  },
+  'chat.send': (input, parts) =>
+    inTurn(input.chat, async () => {
+      const run = await submit(input, parts, (marks) => sayNext(input, marks, parts));
+      return statusOf(await recordsOf(parts).append(input.chat, { type: 'asked', run }), parts);
+    }),
 
   async 'chat.poll'({ chat: id, wait }, parts) {
     const chat = await recordsOf(parts).read(id);
@@ -66,9 +65,32 @@ export const chats: Handlers<keyof typeof CHATS> = {
   },
 };
 
+async function sayNext(
+  { chat: id, ...message }: ParsedInputOf<'chat.send'>,
+  marks: Extras,
+  parts: Parts,
+): Promise<string> {
+  const chat = await recordsOf(parts).read(id);
+  requireOpen(chat, 'chat');
+  const { seat, last } = statusOf(chat, parts);
+  if (last?.status === 'running')
+    throw new GangError(
+      'not_open',
+      `${seat} is still writing its last reply.`,
+      'Poll for that, then send this.',
+    );
+  return say(await partnerOf(seat, parts), message, last?.run, marks, parts);
+}
+
 /** The whole roster is kept, so that another seat reviews any files that this one writes. */
-function say(lead: string, message: Message, continues: string | undefined, parts: Parts): Promise<string> {
-  return startTurn({ ...message, mode: 'direct', roles: { lead }, continues }, parts);
+function say(
+  lead: string,
+  message: Message,
+  continues: string | undefined,
+  marks: Extras,
+  parts: Parts,
+): Promise<string> {
+  return startTurn({ ...message, mode: 'direct', roles: { lead }, continues }, parts, marks);
 }
 
 async function partnerOf(named: string | undefined, { host, governor }: Parts): Promise<string> {

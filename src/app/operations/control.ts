@@ -7,12 +7,13 @@ import type { Limits } from '../../protocol/request.ts';
 import { isFinal, isResumable, type RunState } from '../../protocol/state.ts';
 import { KnownKeys } from '../known-keys.ts';
 import { giveAnotherChance, loadSetup } from '../setup.ts';
-import { overridden, requireKnown } from '../start.ts';
+import { overridden, requireKnown, startRun } from '../start.ts';
 import { submit } from '../submission.ts';
 import type { Handlers } from './handlers.ts';
 
 export const control: Handlers<keyof typeof CONTROL> = {
-  'run.start': async (input, parts) => parts.history.report(await submit(input, parts)),
+  'run.start': async (input, parts) =>
+    parts.history.report(await submit(input, parts, (marks) => startRun(input, parts, marks))),
 
   async 'run.wait'({ run, wait }, { runner, history }) {
     await runner.settled(run, wait === undefined ? undefined : AbortSignal.timeout(Math.ceil(wait * 1000)));

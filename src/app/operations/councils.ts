@@ -5,14 +5,17 @@ import { panelOf } from '../../policy/roles.ts';
 import { BLIND_MODE, type Hat, hatsOf, runsOf } from '../../protocol/conversation.ts';
 import { paragraphs, tagged } from '../../protocol/markup.ts';
 import type { COUNCILS } from '../../protocol/operations/conversations.ts';
+import type { ParsedInputOf } from '../../protocol/operations.ts';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { listOf } from '../../protocol/words.ts';
 import { openBlobs } from '../../store/blobs.ts';
 import { Conversations } from '../../store/conversations.ts';
 import type { Handed } from '../attachments.ts';
-import { awaitTurns, requireOpen, startTurn, stopTurns } from '../conducting.ts';
+import { awaitTurns, inTurn, originOf, requireOpen, startTurn, stopTurns } from '../conducting.ts';
 import { CouncilView } from '../council-view.ts';
 import { KnownKeys } from '../known-keys.ts';
+import type { Extras } from '../start.ts';
+import { submit } from '../submission.ts';
 import type { Handlers, Parts } from './handlers.ts';
 
 const recordsOf = ({ store }: Parts): Conversations => new Conversations(store, 'council');
@@ -21,7 +24,9 @@ const viewOf = async (id: string, parts: Parts): Promise<CouncilView> =>
 
 export const councils: Handlers<keyof typeof COUNCILS> = {
   async 'council.start'(input, parts) {
-    const run = await startTurn(input, parts, { mode: BLIND_MODE });
+    const run = await submit({ ...input, opens: 'council' }, parts, (marks) =>
+      startTurn(input, parts, { ...marks, mode: BLIND_MODE }),
+    );
     const { start } = parts.history.state(run);
     const seats = start.roster.filter(({ id }) => panelOf(start).includes(id));
     const hats = seats
@@ -30,7 +35,7 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
       .map(({ seat }, place) => ({ hat: hatAt(place), seat }));
     return new CouncilView(
       parts,
-      await recordsOf(parts).open({ type: 'council.opened', run, hats }),
+      await recordsOf(parts).open({ type: 'council.opened', run, hats }, originOf(run, parts)),
     ).status();
   },
 
@@ -44,28 +49,16 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
     return view.answer(view.hat(hat));
   },
 
-  async 'council.ask'({ council, hat: name, prompt, wait, agent }, parts) {
-    const view = await viewOf(council, parts);
-    const hat = view.hat(name);
-    requireOpen(view.council, 'council');
-    if (view.answer(hat).state === 'working')
-      throw new GangError(
-        'not_open',
-        `The ${hat.hat} hat has not answered yet.`,
-        'Poll until it has, then ask.',
-      );
-    const backend = hat.seat.kind === 'mock' ? 'mock' : undefined;
-    const extras = { mode: BLIND_MODE, handed: await memoryOf(hat, view, parts) };
-    const run = await startTurn({ prompt, seats: [hat.seat.id], backend, agent }, parts, extras).catch(
-      (error) => {
-        const { code, message } = toProblem(error);
-        if (view.revealed || !(code === 'no_seat' || message.includes(`"${hat.seat.id}"`))) throw error;
-        throw new GangError('no_seat', `The ${hat.hat} hat cannot be reached now.`, blindProblem(code).hint);
-      },
-    );
-    await recordsOf(parts).append(council, { type: 'asked', run, hat: hat.hat });
-    await awaitTurns([run], wait, parts);
-    return (await viewOf(council, parts)).answer(hat);
+  async 'council.ask'({ wait, ...question }, parts) {
+    const { council } = question;
+    const hat = (await viewOf(council, parts)).hat(question.hat);
+    const asked = await inTurn(council, async () => {
+      const run = await submit(question, parts, (marks) => ask(hat, question, marks, parts));
+      await recordsOf(parts).append(council, { type: 'asked', run, hat: hat.hat });
+      return run;
+    });
+    await awaitTurns([asked], wait, parts);
+    return (await viewOf(council, parts)).answer(hat, asked);
   },
 
   async 'council.replied'({ council, model }, parts) {
@@ -109,6 +102,29 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
     return new CouncilView(parts, await recordsOf(parts).append(council, { type: 'closed' })).status();
   },
 };
+
+async function ask(
+  hat: Hat,
+  { council, prompt, agent }: Omit<ParsedInputOf<'council.ask'>, 'wait'>,
+  marks: Extras,
+  parts: Parts,
+): Promise<string> {
+  const view = await viewOf(council, parts);
+  requireOpen(view.council, 'council');
+  if (view.answer(hat).state === 'working')
+    throw new GangError(
+      'not_open',
+      `The ${hat.hat} hat has not answered yet.`,
+      'Poll until it has, then ask.',
+    );
+  const backend = hat.seat.kind === 'mock' ? 'mock' : undefined;
+  const extras = { ...marks, mode: BLIND_MODE, handed: await memoryOf(hat, view, parts) };
+  return startTurn({ prompt, seats: [hat.seat.id], backend, agent }, parts, extras).catch((error) => {
+    const { code, message } = toProblem(error);
+    if (view.revealed || !(code === 'no_seat' || message.includes(`"${hat.seat.id}"`))) throw error;
+    throw new GangError('no_seat', `The ${hat.hat} hat cannot be reached now.`, blindProblem(code).hint);
+  });
+}
 
 /** What the hat was first given, and its own turns. It never sees another's. */
 async function memoryOf(hat: Hat, view: CouncilView, { store, history }: Parts): Promise<Handed[]> {

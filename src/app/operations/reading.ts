@@ -6,7 +6,7 @@ import { GangError } from '../../protocol/problem.ts';
 import { needsPerson } from '../../protocol/state.ts';
 import { openBlobs } from '../../store/blobs.ts';
 import { describeTrim, readTrim } from '../../store/trim-note.ts';
-import { verifyBlobs } from '../../store/verify.ts';
+import { requiredHashes, verifyBlobs } from '../../store/verify.ts';
 import { codec } from '../../workspace/codec.ts';
 import { readableDiff } from '../diffs.ts';
 import type { Handlers } from './handlers.ts';
@@ -37,14 +37,21 @@ export const reading: Handlers<keyof typeof READING> = {
     return { ...history.report(run), events, verified };
   },
 
-  async 'run.blob'({ run, hash }, { store }) {
+  async 'run.blob'({ run, hash }, { store, history }) {
     const folder = store.run(run);
     const trim = readTrim(folder);
-    if (trim && !existsSync(join(folder.blobs, hash)))
+    const isAbsent = !existsSync(join(folder.blobs, hash));
+    if (trim && isAbsent)
       throw new GangError(
         'not_found',
         describeTrim(trim),
         '"history" in the config says how long they are kept.',
+      );
+    if (isAbsent && !requiredHashes(history.events(run), trim).includes(hash))
+      throw new GangError(
+        'not_found',
+        `The run ${run} has no stored file ${hash}.`,
+        'Use a hash that its files or its events name.',
       );
     const bytes = await openBlobs(folder.blobs).get(hash);
     return { base64: bytes.toString('base64'), text: codec.decode(bytes) };

@@ -6,6 +6,7 @@ import type { App } from '../../app/app.ts';
 import type { InputOf, OperationName } from '../../protocol/operations.ts';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { SCHEMA_VERSION } from '../../protocol/report.ts';
+import { listOf, unique } from '../../protocol/words.ts';
 import { docsPage, PAGE_POLICY } from './docs-page.ts';
 import { streamEvents } from './events.ts';
 import { fromKnownPlace, withToken } from './guards.ts';
@@ -53,7 +54,11 @@ export function createApi({ token, remote, appOf }: ApiOptions): Hono {
 
   api.notFound((context) => {
     const message = `There is no route ${context.req.method} ${context.req.path}.`;
-    return refusal(context, { code: 'not_found', message, hint: '/docs lists them.' });
+    const methods = ROUTES.filter(({ path }) =>
+      new RegExp(`^${path.replace(/\{\w+\}/, '[^/]+')}$`).test(context.req.path),
+    ).map(({ method }) => method.toUpperCase());
+    const hint = methods.length > 0 ? `Use ${listOf(unique(methods), 'or')}.` : '/docs lists them.';
+    return refusal(context, { code: 'not_found', message, hint });
   });
   api.onError((error, context) => {
     const problem = toProblem(error);

@@ -1,5 +1,6 @@
 // Gathers an operation's input from the path, the query, the headers and the body.
 
+import { isUtf8 } from 'node:buffer';
 import type { HonoRequest } from 'hono';
 import * as z from 'zod';
 import { bareOf, parseObject, refuseUnknownFields } from '../../protocol/input.ts';
@@ -61,7 +62,13 @@ async function readBody({ raw }: HonoRequest): Promise<string> {
     if (size <= MAX.bodyBytes) chunks.push(chunk);
   }
   if (size > MAX.bodyBytes) throw TOO_LARGE;
-  return Buffer.concat(chunks).toString();
+  const body = Buffer.concat(chunks);
+  if (isUtf8(body)) return body.toString();
+  throw new GangError(
+    'usage',
+    'The body is not UTF-8.',
+    'Send it in UTF-8. In Windows PowerShell, add "; charset=utf-8" to -ContentType.',
+  );
 }
 
 /** Text that is not of its field's type is left as it is, for the schema to refuse. */

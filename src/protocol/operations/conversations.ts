@@ -5,6 +5,7 @@ import { Problem } from '../problem.ts';
 import { RunReport } from '../report.ts';
 import { Dropout } from '../seats.ts';
 import { Usage } from '../usage.ts';
+import { CONTROL } from './control.ts';
 import { type Operations, patience } from './operation.ts';
 
 const council = z.string().describe("A council's id");
@@ -13,6 +14,7 @@ const hat = z.string().describe('A hat, such as "red"');
 const words = z.string().refine((text) => text.trim() !== '', 'it is empty');
 const attach = z.array(AttachmentSource).default([]);
 const agent = z.string().max(100).optional();
+const { idempotencyKey } = CONTROL['run.start'].input.shape;
 /** Under the minute after which many clients give a call up. */
 const wait = patience.default(30);
 
@@ -75,7 +77,7 @@ export const COUNCILS = {
   'council.start': {
     summary: 'Put one question to several seats, which answer alone and under shuffled hats.',
     authority: 'run',
-    input: z.object({ prompt: words, seats: z.array(z.string()).optional(), attach, agent }),
+    input: z.object({ prompt: words, seats: z.array(z.string()).optional(), attach, agent, idempotencyKey }),
     output: CouncilStatus,
   },
   'council.poll': {
@@ -93,7 +95,7 @@ export const COUNCILS = {
   'council.ask': {
     summary: 'Put a further question to one hat, and wait for its reply.',
     authority: 'run',
-    input: z.object({ council, hat, prompt: words, wait, agent }),
+    input: z.object({ council, hat, prompt: words, wait, agent, idempotencyKey }),
     output: HatAnswer,
   },
   'council.replied': {
@@ -131,13 +133,14 @@ export const CHATS = {
       prompt: words.optional(),
       attach,
       agent,
+      idempotencyKey,
     }),
     output: ChatStatus,
   },
   'chat.send': {
     summary: 'Send the next message. The reply is written in the background.',
     authority: 'run',
-    input: z.object({ chat, prompt: words, attach, agent }),
+    input: z.object({ chat, prompt: words, attach, agent, idempotencyKey }),
     output: ChatStatus,
   },
   'chat.poll': {
