@@ -1,5 +1,14 @@
 // `gang8 install` and `gang8 uninstall`, on a home of their own.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { parse as parseJson } from 'jsonc-parser';
@@ -77,6 +86,7 @@ test.for([
 test('each agent gets the server, the commands and the skill, and loses exactly those', async () => {
   const home = machine();
   expect(await gang8Json(home, 'install')).toMatchObject({ exit: 2, error: { code: 'usage' } });
+  expect((await gang8Json(home, 'install', 'foo')).error.message).toMatch(/'foo'.*claude, codex/);
   put(home, { '.claude/commands/mine.md': 'Mine.', '.cursor/rules/a.md': 'A rule.' });
   const before = contents(home);
   const planned = await gang8Json(home, 'install', '--dry-run');
@@ -109,6 +119,8 @@ test.each([
   ],
   ['.gemini/settings.json', '{"mcpServers":{}}'],
   ['.gemini/settings.json', '{}'],
+  ['.gemini/settings.json', ''],
+  ['.codex/config.toml', '\n\n'],
   ['.gemini/settings.json', '{\n  "mcpServers": {\n    // "old": {}\n  }\n}\n'],
   ['.codex/config.toml', '# Mine.\nmodel = "x"\n\n[mcp_servers.a]\ncommand = "a" # First.\n# The end.\n\n'],
   ['.codex/config.toml', 'model = "x"\r\n[mcp_servers.gang8-other]\r\ncommand = "a"'],
@@ -159,4 +171,28 @@ test("what is somebody else's, edited or unreadable is left alone, and what they
     '.codex/config.toml': `model = "x"\n${theirs}`,
     '.cursor/commands/gang8-review.md': 'My own way.',
   });
+});
+
+test("a lost receipt is made again, and one agent's trouble stops no other", async () => {
+  const { app, machine: home } = gang({ script: {} });
+  await app.call('agent.install', { agents: ['cursor'] });
+  rmSync(join(home.home, '.cursor/.gang8-receipt.json'));
+  put(home, {
+    '.claude/.gang8-receipt.json': '{',
+    '.codex/config.toml': 'mcp_servers = { a = { command = "a" } }',
+  });
+  const link = join(home.home, '.gemini/settings.json');
+  mkdirSync(dirname(link));
+  symlinkSync('unmounted.json', link);
+
+  const { changes } = await app.call('agent.install', {});
+  expect(changes.filter(({ reason }) => reason)).toMatchObject([
+    { agent: 'claude', reason: expect.stringContaining('cannot be read') },
+    { agent: 'codex', reason: expect.stringContaining('cannot be edited safely') },
+    { agent: 'gemini', reason: expect.stringContaining('is a link') },
+  ]);
+  expect(readlinkSync(link)).toBe('unmounted.json');
+  rmSync(link);
+  await app.call('agent.uninstall', {});
+  expect(Object.values(contents(home)).join()).not.toContain('gang8');
 });

@@ -22,8 +22,8 @@ export async function register(
     named.length > 0 ? unique(named) : verb === 'install' ? await found(targets, host) : installed;
   const changes: Registration[] = [];
   for (const agent of agents) {
-    const installation = await Installation.of(targets[agent], dryRun);
-    changes.push(...(await installation[verb]()).map((change) => ({ agent, ...change })));
+    const made = await Installation.perform(verb, targets[agent], dryRun);
+    changes.push(...made.map((change) => ({ agent, ...change })));
   }
   return changes;
 }

@@ -1,12 +1,13 @@
 // Our files in one agent's folder. A receipt there says what we wrote, so that nothing else is replaced or removed.
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { writeFile } from 'atomically';
 import * as z from 'zod';
 import { sha256 } from '../../protocol/hash.ts';
 import type { Registration } from '../../protocol/operations/agents.ts';
-import { GangError, messageOf, systemCode } from '../../protocol/problem.ts';
+import { messageOf, systemCode } from '../../protocol/problem.ts';
 import { unique } from '../../protocol/words.ts';
 import { holds, renewed } from './entry.ts';
 import { ServerList } from './server-list.ts';
@@ -19,7 +20,13 @@ const Receipt = z.object({
   /** Those that we made, relative to the folder. */
   folders: z.array(z.string()).default([]),
   server: z
-    .object({ entry: z.record(z.string(), z.unknown()), madeFile: z.boolean(), madeList: z.boolean() })
+    .object({
+      entry: z.record(z.string(), z.unknown()),
+      madeFile: z.boolean(),
+      madeList: z.boolean(),
+      /** What the file held, if that was only white space. */
+      blank: z.string().optional(),
+    })
     .optional(),
 });
 type Receipt = z.infer<typeof Receipt>;
@@ -40,28 +47,33 @@ export class Installation {
     return existsSync(join(folder, RECEIPT));
   }
 
-  static async of(target: Target, dryRun: boolean): Promise<Installation> {
+  /** It never rejects, so that one agent's trouble does not hide what was done for another. */
+  static async perform(verb: 'install' | 'uninstall', target: Target, dryRun: boolean): Promise<Change[]> {
     const file = join(target.folder, RECEIPT);
-    try {
-      return new Installation(target, Receipt.parse(JSON.parse((await textOf(file)) ?? '{"v": 1}')), dryRun);
-    } catch {
-      const hint = 'Update Gang of 8, or remove it and the gang8 entries beside it by hand.';
-      throw new GangError('damaged', `${file} cannot be read, or is from a newer version.`, hint);
-    }
+    const receipt = await textOf(file)
+      .then((text) => Receipt.parse(JSON.parse(text ?? '{"v": 1}')))
+      .catch(() => undefined);
+    if (!receipt) return [{ file, action: 'keep', reason: 'It cannot be read, or is from a newer version.' }];
+    const installation = new Installation(target, receipt, dryRun);
+    return verb === 'install' ? installation.install() : installation.uninstall();
   }
 
-  async install(): Promise<Change[]> {
+  private async install(): Promise<Change[]> {
     const { folder, servers, files } = this.target;
+    const before = structuredClone(this.receipt);
     const changes = [await attempt(servers, () => this.addServer())];
     // What an earlier version wrote, and this one does not, goes.
     for (const path of unique([...Object.keys(files), ...Object.keys(this.receipt.files)]))
       changes.push(await attempt(join(folder, path), () => this.settle(path, files[path])));
-    if (changes.some(({ action }) => action !== 'none' && action !== 'keep'))
-      await this.write(join(folder, RECEIPT), () => JSON.stringify(this.receipt, null, 2));
-    return changes;
+    if (isDeepStrictEqual(this.receipt, before)) return changes;
+    const file = join(folder, RECEIPT);
+    return this.write(file, () => JSON.stringify(this.receipt, null, 2)).then(
+      () => changes,
+      (error) => [...changes, { file, ...failed(error) }],
+    );
   }
 
-  async uninstall(): Promise<Change[]> {
+  private async uninstall(): Promise<Change[]> {
     const { folder, servers } = this.target;
     const changes = [await attempt(servers, () => this.removeServer())];
     for (const path of Object.keys(this.receipt.files))
@@ -78,6 +90,8 @@ export class Installation {
     const { files } = this.receipt;
     const file = join(this.target.folder, path);
     const present = await textOf(file);
+    // What is ours to the byte is taken on, since an install that was cut short leaves no receipt.
+    if (wanted !== undefined && present === wanted) files[path] = sha256(wanted);
     if (present === wanted) return { action: 'none' };
     if (present !== undefined && sha256(present) !== files[path]) return NOT_OURS;
     if (wanted === undefined) {
@@ -95,13 +109,17 @@ export class Installation {
     const text = await textOf(file);
     const list = new ServerList(file, text ?? '');
     const [present, before] = [list.entry, this.receipt.server];
-    if (holds(present, entry)) return { action: 'none' };
+    if (holds(present, entry)) {
+      this.receipt.server = { madeFile: false, madeList: false, ...before, entry: { ...entry } };
+      return { action: 'none' };
+    }
     if (present && !(before && holds(present, before.entry))) return NOT_OURS;
     const edited = list.with(renewed(present, before?.entry, entry));
     await this.write(file, () => edited, text === undefined ? 0o600 : undefined);
     this.receipt.server = {
       madeFile: text === undefined,
       madeList: !list.servers,
+      blank: text?.trim() === '' ? text : undefined,
       ...before,
       entry: { ...entry },
     };
@@ -114,7 +132,8 @@ export class Installation {
     if (!ours || !list.entry) return { action: 'none' };
     if (!holds(list.entry, ours.entry)) return NOT_OURS;
     const edited = list.without(ours.madeList);
-    if (!(ours.madeFile && list.isBlank(edited))) await this.write(file, () => edited);
+    if (!list.isBlank(edited)) await this.write(file, () => edited);
+    else if (!ours.madeFile) await this.write(file, () => ours.blank ?? edited);
     else if (!this.dryRun) await rm(file);
     return { action: 'remove' };
   }
@@ -130,11 +149,11 @@ export class Installation {
   }
 }
 
+function failed(error: unknown): Outcome {
+  return { action: 'keep', reason: `It cannot be changed: ${messageOf(error).split('\n')[0]}.` };
+}
+
 async function attempt(file: string, change: () => Promise<Outcome>): Promise<Change> {
-  const failed = (error: unknown): Outcome => ({
-    action: 'keep',
-    reason: `It cannot be changed: ${messageOf(error).split('\n')[0]}.`,
-  });
   return { file, ...(await change().catch(failed)) };
 }
 
@@ -142,7 +161,10 @@ async function textOf(file: string): Promise<string | undefined> {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(file));
   } catch (error) {
-    if (systemCode(error) === 'ENOENT') return undefined;
-    throw error;
+    if (systemCode(error) !== 'ENOENT') throw error;
+    // Writing it would replace the link.
+    if (lstatSync(file, { throwIfNoEntry: false }))
+      throw new Error('it is a link to a file that does not exist');
+    return undefined;
   }
 }

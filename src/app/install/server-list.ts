@@ -64,7 +64,12 @@ export class ServerList {
       const { [this.format.list]: servers, ...rest } = this.format.read(of);
       return JSON.parse(JSON.stringify([rest, { ...(servers as Values), ...ours }]));
     };
-    if (isDeepStrictEqual(meaning(text), meaning(this.text, { [NAME]: entry }))) return text;
+    const intended = meaning(this.text, { [NAME]: entry });
+    try {
+      if (isDeepStrictEqual(meaning(text), intended)) return text;
+    } catch {
+      // The fault is in the cut, and the parser's words would blame the file.
+    }
     throw new Error('it is laid out in a way that cannot be edited safely');
   }
 }

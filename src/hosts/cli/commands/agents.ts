@@ -1,5 +1,5 @@
 // The commands that register the gang with other coding agents.
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { AgentName, Registration } from '../../../protocol/operations/agents.ts';
 import type { Problem } from '../../../protocol/problem.ts';
 import { count, unique } from '../../../protocol/words.ts';
@@ -12,7 +12,7 @@ interface Flags {
   check?: boolean;
 }
 
-const NAMES = 'claude, codex, gemini, pi, cursor or copilot';
+const NAMES: AgentName[] = ['claude', 'codex', 'gemini', 'pi', 'cursor', 'copilot'];
 const DONE = { add: 'added', update: 'updated', remove: 'removed', keep: 'left alone' };
 
 export function addAgentCommands(program: Command, session: Session): void {
@@ -28,14 +28,14 @@ export function addAgentCommands(program: Command, session: Session): void {
   program
     .command('install')
     .description('give other coding agents the MCP server, slash commands and a skill')
-    .argument('[agents...]', `${NAMES}; by default those that are found`)
+    .addArgument(new Argument('[agents...]', 'by default those that are found').choices(NAMES))
     .option('--dry-run', 'only list what would change')
     .option('--check', 'change nothing, and exit 1 if anything is missing or out of date')
     .action(action('install'));
   program
     .command('uninstall')
     .description('remove from other coding agents exactly what install added')
-    .argument('[agents...]', `${NAMES}; by default all`)
+    .addArgument(new Argument('[agents...]', 'by default all').choices(NAMES))
     .option('--dry-run', 'only list what would change')
     .action(action('uninstall'));
 }
