@@ -73,6 +73,21 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     expect(user.files()).toEqual({ 'a.txt': 'second\n' });
   });
 
+  test('what was typed before a change was shown does not approve it', async () => {
+    const user = machine();
+    const lead = held(artifact('a.txt', 'a\n'));
+    await withSeats(user, { lead });
+    const terminal = atTerminal(user, 'ask write');
+    await terminal.shows(/a is working/);
+    terminal.type('y\ryes');
+    await expect.poll(terminal.raw).toContain('yes');
+    lead.release();
+    await terminal.shows(/later: $/);
+    terminal.type('\r');
+    expect(await terminal.exit()).toBe(0);
+    expect(user.files()).toEqual({});
+  });
+
   test('NO_COLOR takes all colour away, and Enter leaves the decision for later', async () => {
     const user = machine();
     await withSeats(user, { lead: `Use **this** \`file\`.\n${artifact('a.txt', 'a\n')}` }, { ids: ['a'] });

@@ -5,7 +5,7 @@ import type { RunReport } from '../../protocol/report.ts';
 import type { Pending } from '../../protocol/request.ts';
 import { showCard } from './evidence.ts';
 import { showProse } from './prose.ts';
-import { readLine } from './read-line.ts';
+import { dropTypedAhead, readLine } from './read-line.ts';
 import { showDiff } from './render.ts';
 import { inert, paint } from './style.ts';
 
@@ -26,7 +26,9 @@ export async function askInPlace(
 ): Promise<RunReport | undefined> {
   const { title, detail, changeset, card } = pending;
   const show = (text: string): boolean => process.stdout.write(`\n${text.trimEnd()}\n`);
-  if (changeset) show(showDiff((await app.call('run.diff', { run: report.run })).diff));
+  const diff = changeset && (await app.call('run.diff', { run: report.run })).diff;
+  await dropTypedAhead();
+  if (diff !== undefined) show(showDiff(diff));
   if (detail) show(showProse(detail));
   if (card) show(showCard(card));
   // Said again here, since a long diff has pushed the check off the screen.

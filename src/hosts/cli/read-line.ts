@@ -1,5 +1,18 @@
 // One line from the person at the terminal.
 import { createInterface } from 'node:readline/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+
+const DRAIN_MS = 50;
+
+/** Keys that were pressed while a run worked must not decide on something that nobody has seen yet. */
+export async function dropTypedAhead(): Promise<void> {
+  // Raw, since the terminal holds back a line that is not finished.
+  process.stdin.setRawMode(true).resume();
+  await sleep(DRAIN_MS);
+  // A busy thread reaches the timer before it has read anything.
+  await setImmediate();
+  process.stdin.pause().setRawMode(false);
+}
 
 /** Ctrl+C and Ctrl+D give an empty line. A `secret` is not shown as it is typed. */
 export async function readLine(prompt: string, { secret = false } = {}): Promise<string> {
