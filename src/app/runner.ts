@@ -11,12 +11,13 @@ import { MAX } from '../protocol/size-limits.ts';
 import { fold, isFinal, type RunState } from '../protocol/state.ts';
 import { count } from '../protocol/words.ts';
 import { openBlobs } from '../store/blobs.ts';
-import { collect, post } from '../store/inbox.ts';
+import { post } from '../store/inbox.ts';
 import type { LogWriter } from '../store/log.ts';
 import { type OwnedLog, ownLog } from '../store/owned-log.ts';
 import { ownerOf } from '../store/ownership.ts';
 import type { Context } from './context.ts';
 import { keepHouse } from './housekeeping.ts';
+import { followPosted, isMoot } from './instructions.ts';
 import { KnownKeys } from './known-keys.ts';
 import { modeNamed } from './modes.ts';
 import type { Setup } from './setup.ts';
@@ -100,10 +101,12 @@ export class Runner {
     }
   }
 
-  /** Holds a run that is at rest, for work on its log that is no step of it. */
+  /** Holds a run that is at rest, for work on its log that is no step of it, and may change how it ended. */
   async hold(id: string, work: (log: LogWriter) => Promise<void>): Promise<void> {
     const { log, release } = await this.persist(id, () => this.own(id));
-    await work(log).finally(release);
+    await work(log)
+      .then(() => keepHouse(this.context, fold(log.events)))
+      .finally(release);
   }
 
   /** Resolves when the run has stopped working, here or elsewhere, or on the signal. */
@@ -156,13 +159,7 @@ export class Runner {
 
   private async conduct(execution: Execution): Promise<void> {
     const { run: id, request } = execution.state.start;
-    const postman = setInterval(() => {
-      try {
-        for (const instruction of collect(this.context.store.run(id).inbox)) execution.follow(instruction);
-      } catch {
-        // The log cannot be written; the run's own next step reports that.
-      }
-    }, POLL_MS);
+    const postman = setInterval(() => followPosted(execution, this.context.store.run(id).inbox), POLL_MS);
     try {
       await execution.run(() => finish(createRun(execution), (run) => modeNamed(request.mode)(run)));
     } finally {
@@ -199,9 +196,4 @@ export class Runner {
       'Wait for it. If that process is gone for good, use `gang8 resume --force`.',
     );
   }
-}
-
-function isMoot(instruction: Instruction, { status, pending }: RunState): boolean {
-  if (instruction.kind === 'decide') return !pending.some(({ id }) => id === instruction.id);
-  return instruction.kind === 'cancel' ? isFinal(status) : status !== 'running';
 }

@@ -147,6 +147,8 @@ test('a run is exported when it finishes, and an export that fails is told and s
   await approve();
   expect(readFileSync(join(exports, `gang8-${change.run}.md`), 'utf8')).toContain('- Delivered');
   expect(readFileSync(join(exports, `gang8-${change.run}.patch`), 'utf8')).toContain('+a\n');
+  await app.call('run.undo', { run: change.run });
+  expect(readFileSync(join(exports, `gang8-${change.run}.md`), 'utf8')).toContain('- Undone');
 
   age(9, answer);
   writeFileSync(join(machine.folder, 'file'), '');
