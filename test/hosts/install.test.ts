@@ -125,6 +125,7 @@ test.each([
   ['.codex/config.toml', '# Mine.\nmodel = "x"\n\n[mcp_servers.a]\ncommand = "a" # First.\n# The end.\n\n'],
   ['.codex/config.toml', 'model = "x"\r\n[mcp_servers.gang8-other]\r\ncommand = "a"'],
   ['.codex/config.toml', ''],
+  ['.codex/config.toml', 'a = 1\r\nb = 2\n'],
 ])('%s keeps every byte of %j', async (path, text) => {
   const { app, machine: home } = gang({ script: {} });
   put(home, { [path]: text });

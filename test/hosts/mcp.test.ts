@@ -188,11 +188,14 @@ test("a review and a goal work on the client's root, and a failed run is an erro
     reviewer: fail({ path: 'a.txt', line: 1, quote: 'new' }),
     architect: { fail: 'down' },
   });
-  expect(await (await mcp(home, { cwd: home.home })).use('list_seats')).toMatchObject({
+  const rootsAt = (...folders) => folders.map((folder) => ({ uri: `${pathToFileURL(folder)}/` }));
+  expect(
+    await (await mcp(home, { cwd: home.home, roots: rootsAt(home.home) })).use('list_seats'),
+  ).toMatchObject({
     error: { code: 'usage' },
   });
 
-  const { use } = await mcp(home, { cwd: home.home, roots: [{ uri: pathToFileURL(home.project).href }] });
+  const { use } = await mcp(home, { cwd: home.home, roots: rootsAt(home.project) });
   const reviewed = await use('review', { patch: '--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n' });
   expect(reviewed.check.findings).toMatchObject([{ path: 'a.txt', grounded: true }]);
   expect(await use('goal', { prompt: 'Build it.' })).toMatchObject({
@@ -201,6 +204,8 @@ test("a review and a goal work on the client's root, and a failed run is an erro
     isError: true,
   });
   expect((await gang8Json(home, 'runs')).runs).toHaveLength(2);
+  const among = await mcp(home, { roots: rootsAt(home.bin, home.project) });
+  expect(await among.use('poll', { run: reviewed.run })).toMatchObject({ run: reviewed.run });
   expect((await use('seat_health')).seats).toMatchObject([
     { id: 'a', state: expect.any(String) },
     { id: 'b' },

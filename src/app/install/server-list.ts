@@ -74,7 +74,8 @@ export class ServerList {
   }
 }
 
-const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+/** The last, so that a file with both kinds ends as it did once our table has gone. */
+const lineEndOf = (text: string): string => text.match(/\r?\n/g)?.at(-1) ?? '\n';
 /** Of the same length, so that offsets hold. */
 const withoutMark = (text: string): string => text.replace(/^\ufeff/, ' ');
 

@@ -1,7 +1,6 @@
 // The agents' tools over MCP, on stdin and stdout.
 import { once } from 'node:events';
-import { homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -9,6 +8,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprot
 import { version } from '../../../package.json';
 import { listTools, useTool } from '../../app/agents/tools.ts';
 import type { App } from '../../app/app.ts';
+import { isNoProject } from '../../app/places.ts';
 import { GangError } from '../../protocol/problem.ts';
 
 export interface McpOptions {
@@ -54,10 +54,13 @@ async function projectOf(server: Server, folder: McpOptions['folder']): Promise<
   const { roots } = server.getClientCapabilities()?.roots
     ? await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => ({ roots: [] }))
     : { roots: [] };
-  const folders = roots.map(({ uri }) => fileURLToPath(uri));
-  if (folders[0]) return folders.includes(process.cwd()) ? process.cwd() : folders[0];
+  const folders = roots
+    .map(({ uri }) => resolve(fileURLToPath(uri)))
+    .filter((root) => !isNoProject(process.env, root));
+  const around = folders.filter((root) => (process.cwd() + sep).startsWith(root + sep));
+  if (folders[0]) return around.sort().at(-1) ?? folders[0];
   const here = await folder();
-  if (here !== homedir() && here !== dirname(here)) return here;
+  if (!isNoProject(process.env, here)) return here;
   throw new GangError(
     'usage',
     `The server was started in ${here}, and the client names no project.`,
