@@ -41,7 +41,7 @@ export async function listTeams(
 export function loadTeam(context: Context, name: string): Promise<Team> {
   const known = places(context);
   const file = expandPath(name, context.host.env, context.root);
-  const byPath = MANIFEST.test(name) && existsSync(file) && context.host.authority.includes('decide');
+  const byPath = MANIFEST.test(name) && existsSync(file) && context.host.authority.includes('roam');
   const place = byPath
     ? { name: basename(name).replace(MANIFEST, ''), file, fromProject: true }
     : known.find((team) => team.name === name);

@@ -258,6 +258,7 @@ test('remote serving takes two switches, and then reaches no key and no command'
   expect(
     await post('/runs', { prompt: 'Read it.', attach: [{ kind: 'path', path: home.configFile }] }),
   ).toMatchObject({ http: 400 });
+  expect(await post('/runs', { prompt: 'Go.', team: home.configFile })).toMatchObject({ http: 400 });
   const shown = JSON.stringify([await get('/config'), await get('/seats')]);
   expect(shown).toContain('limits.calls');
   expect(shown).not.toMatch(/my-wrapper|hunter2|make secret/);
