@@ -4,12 +4,17 @@ import { GangError, messageOf } from './problem.ts';
 import { listOf } from './words.ts';
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(given);
+  const parsed = schema.safeParse(given, { error: plainly });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(
     ({ path, message }) => `${path.join('.') || 'The input'}: ${message}`,
   );
   throw new GangError('usage', faults.join('\n'), 'Correct it and try again.');
+}
+
+function plainly(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'it is missing';
+  if (issue.code === 'invalid_value') return `use ${listOf(issue.values.map(String), 'or')}`;
 }
 
 /** For input that no compiler has seen, where a misspelt limit would otherwise be dropped in silence. */

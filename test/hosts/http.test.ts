@@ -152,6 +152,9 @@ test('a retried council, question or chat message is paid for once', async () =>
   expect((await get('/chats')).chats).toMatchObject([{ chat, turns: 2 }]);
   expect(cast.calls).toHaveLength(5);
 
+  expect((await post('/runs', { backend: 'real' })).error.message).toBe(
+    'prompt: it is missing\nbackend: use configured or mock',
+  );
   const latin = { method: 'POST', body: Buffer.from('{"prompt": "café"}', 'latin1') };
   expect(await json('/runs', latin)).toMatchObject({
     http: 400,
