@@ -204,7 +204,7 @@ test("a review and a goal work on the client's root, and a failed run is an erro
     isError: true,
   });
   expect((await gang8Json(home, 'runs')).runs).toHaveLength(2);
-  const among = await mcp(home, { roots: rootsAt(home.bin, home.project) });
+  const among = await mcp(home, { roots: rootsAt(home.bin, `${home.project}-gone`, home.project) });
   expect(await among.use('poll', { run: reviewed.run })).toMatchObject({ run: reviewed.run });
   expect((await use('seat_health')).seats).toMatchObject([
     { id: 'a', state: expect.any(String) },

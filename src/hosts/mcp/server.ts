@@ -1,5 +1,6 @@
 // The agents' tools over MCP, on stdin and stdout.
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
@@ -56,7 +57,7 @@ async function projectOf(server: Server, folder: McpOptions['folder']): Promise<
     : { roots: [] };
   const folders = roots
     .map(({ uri }) => resolve(fileURLToPath(uri)))
-    .filter((root) => !isNoProject(process.env, root));
+    .filter((root) => !(existsSync(root) && isNoProject(process.env, root)));
   const around = folders.filter((root) => (process.cwd() + sep).startsWith(root + sep));
   if (folders[0]) return around.sort().at(-1) ?? folders[0];
   const here = await folder();
