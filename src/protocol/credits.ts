@@ -1,5 +1,5 @@
 // Who asked for a result and who wrote it, in words.
-import type { RunReport } from './report.ts';
+import type { RunReport, RunSummary } from './report.ts';
 import { listOf } from './words.ts';
 
 /** In a goal the same seats write and check, which would read like a self-check unless it is spelt out. */
@@ -17,7 +17,7 @@ const HOSTS: Record<string, string> = {
 };
 
 /** Empty for a run that the person began in the editor. */
-export function describeOrigin({ origin, agent }: Pick<RunReport, 'origin' | 'agent'>): string {
+export function describeOrigin({ origin = 'vscode', agent }: Pick<RunSummary, 'origin' | 'agent'>): string {
   const how = origin === 'vscode' ? '' : (HOSTS[origin] ?? `from ${origin}`);
   return agent || how ? ['begun', agent && `by ${agent}`, how].filter(Boolean).join(' ') : '';
 }

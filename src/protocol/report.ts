@@ -40,6 +40,9 @@ export const RunSummary = z.object({
   tags: z.array(z.enum(TAGS)),
   degraded: z.array(Dropout),
   error: Problem.nullable(),
+  /** As in a report. A summary that an earlier version cached has neither. */
+  origin: z.string().optional(),
+  agent: z.string().nullable().optional(),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
@@ -91,6 +94,8 @@ export function toSummary(state: RunState): RunSummary {
     continues: start.request.continues ?? null,
     degraded: state.degraded,
     error: state.error,
+    origin: start.origin,
+    agent: start.agent ?? null,
   };
 }
 
