@@ -8,6 +8,8 @@ const GAUGES = /\n\n\*\*Confidence\*\*, as each seat rates itself(\n- [█░]{1
 export function withoutTakes(answer: string, takes: Take[]): string {
   if (takes.length === 0) return answer;
   const squeezed = (text: string): string => text.replace(/\s+/g, '');
+  // A blind council's answer is nothing but its takes.
+  if (squeezed(answer) === squeezed(takes.map(({ seat, text }) => `## ${seat} ${text}`).join(''))) return '';
   let kept = answer;
   for (const { 0: heading, 1: seat, index } of [...answer.matchAll(QUOTED)].reverse()) {
     const quote = squeezed(kept.slice(index + heading.length));

@@ -1,5 +1,6 @@
 // Where the run stands.
 import type { JSX } from 'preact';
+import { BLIND_MODE } from '../src/protocol/conversation.ts';
 import { describeOrigin } from '../src/protocol/credits.ts';
 import { DEMONSTRATION, describeActivity, STATUS_LABELS } from '../src/protocol/describe.ts';
 import type { Extras } from '../src/protocol/panel.ts';
@@ -40,7 +41,7 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
         </strong>
         <span class="quiet">
           {[
-            route?.mode ?? mode,
+            mode === BLIND_MODE ? 'blind council' : (route?.mode ?? mode),
             describeUsage(usage),
             ...report.tags.map((tag) => tag.replaceAll('-', ' ')),
             describeOrigin(report),

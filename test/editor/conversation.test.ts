@@ -28,7 +28,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/how far is it\?.*Ten metres\..*and back\?/s);
   });
 
-  test('Stop is offered only while chat follows a run', async () => {
+  test('Stop is in the reply, where a late press is harmless, and in the title bar while the run lasts', async () => {
     const { editor, seats } = shared;
     seats.cast.script = { lead: held('Never.') };
     const reply = await editor.chat('@gang dawdle');
@@ -36,6 +36,13 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await stop.click();
     await reply.getByRole('button', { name: 'Resume' }).waitFor();
     await stop.waitFor({ state: 'detached' });
+
+    await reply.getByRole('button', { name: 'Stop' }).click();
+    await editor.notification('Nothing to stop: "dawdle" is no longer running (paused)').waitFor();
+    await reply.getByRole('button', { name: 'Resume' }).click();
+    await editor.row('Runs', 'dawdle').filter({ hasText: 'is working' }).waitFor();
+    await reply.getByRole('button', { name: 'Stop' }).click();
+    await editor.row('Runs', 'dawdle').filter({ hasText: 'Paused' }).waitFor();
   });
 
   test('Ask sends the selection along, and its picker shows what each mode costs', async () => {

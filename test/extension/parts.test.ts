@@ -82,6 +82,16 @@ test("the panel's answer leaves the takes to their cards, and keeps the dissent"
   );
 });
 
+test("the panel shows a blind council's takes once", async () => {
+  const { app } = gang({ script: { panelist: ({ seat }) => says(`## Mine\n${seat}`, { confidence: 0.8 }) } });
+  const { council } = await app.call('council.start', { prompt: 'Well?' });
+  await app.call('council.poll', { council });
+  const { answer, takes } = await app.call('run.wait', { run: 'latest' });
+  expect(takes).toHaveLength(2);
+  expect(withoutTakes(answer, takes)).toBe('');
+  expect(withoutTakes(answer, takes.slice(1))).toBe(answer);
+});
+
 describe("another extension's code", () => {
   const never = () => new Promise(() => {});
 

@@ -1,11 +1,11 @@
 // Decides when a run may open something by itself, and tells the person once about the runs that may not.
 import * as vscode from 'vscode';
+import { describeOrigin } from '../../protocol/credits.ts';
 import { describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { oneLine } from '../../protocol/words.ts';
 import { plain, tell } from './messages.ts';
 import type { Panels } from './panel.ts';
-import type { Projects } from './projects.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
 
 /** Someone who typed this recently is in the middle of something. */
@@ -23,7 +23,6 @@ export class Attention implements vscode.Disposable {
   private primed = false;
 
   constructor(
-    private readonly projects: Projects,
     runs: Runs,
     private readonly panels: Panels,
   ) {
@@ -79,14 +78,9 @@ export class Attention implements vscode.Disposable {
     if (waiting.length > AT_ONCE)
       tell(`${waiting.length} runs need you.`, { title: 'Show', command: 'gangOf8.runs.focus' });
     else for (const run of waiting) notify(run);
-    for (const run of news.filter((other) => !waitsForPerson(other)).slice(0, AT_ONCE))
-      void this.announce(run);
-  }
-
-  /** An agent reports on its own runs, so their endings are no news. */
-  private async announce(summary: RunSummary): Promise<void> {
-    const report = await this.projects.report(summary.run).catch(() => undefined);
-    if (!report?.agent && report?.origin !== 'mcp') notify(summary);
+    // An agent reports on its own runs, so their endings are no news.
+    const ended = news.filter((run) => !waitsForPerson(run) && !run.agent && run.origin !== 'mcp');
+    for (const run of ended.slice(0, AT_ONCE)) notify(run);
   }
 }
 
@@ -95,7 +89,8 @@ function standingOf({ status, pending, usage }: RunSummary): string {
 }
 
 /** What a person did themselves is no news. */
-function notify({ run, title, status, pending, check, error }: RunSummary): void {
+function notify(summary: RunSummary): void {
+  const { run, title, status, pending, check, error } = summary;
   if (['delivered', 'denied', 'cancelled', 'undone'].includes(status)) return;
   const news = pending
     ? `needs you: ${pending.title}`
@@ -105,7 +100,8 @@ function notify({ run, title, status, pending, check, error }: RunSummary): void
     ? { title: 'Review', command: 'gangOf8.review' }
     : { title: 'Show', command: 'gangOf8.showRun' };
   const show = error || doubt ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-  void show(plain(`"${oneLine(title, 40)}" ${news}.${doubt || ''}`), action).then(
+  const origin = describeOrigin(summary);
+  void show(plain(`"${oneLine(title, 40)}"${origin && `, ${origin},`} ${news}.${doubt || ''}`), action).then(
     (chosen) => chosen && vscode.commands.executeCommand(action.command, run),
   );
 }

@@ -1,5 +1,5 @@
-// Stop, for as long as chat follows a run. A button in the reply could never be taken away again, and chat hides
-// its own while "@gang" fills the input, so ours stand in the chat's title bar and in the status bar.
+// Stop, for as long as chat follows a run. The reply's button scrolls out of sight, and chat hides its own while
+// "@gang" fills the input, so these stand in the chat's title bar and in the status bar.
 import * as vscode from 'vscode';
 import { registerAll } from './messages.ts';
 

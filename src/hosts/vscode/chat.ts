@@ -92,6 +92,7 @@ async function narrate(
 ): Promise<void> {
   const { run, demonstration } = following.begun;
   if (demonstration) stream.markdown(`> ${DEMONSTRATION}\n\n`);
+  stream.button({ title: 'Stop', command: 'gangOf8.pause', arguments: [{ run }] });
 
   const answer = new LiveAnswer(stream);
   const listener: Listener = {

@@ -1,7 +1,7 @@
 // What the coordinator has to say inside a review: warnings on top, and each finding at its line.
 import * as vscode from 'vscode';
 import { type Finding, gateNotices } from '../../protocol/check.ts';
-import { describeAuthors } from '../../protocol/credits.ts';
+import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
 import { DEMONSTRATION, describeCheck, describeGates } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
@@ -31,7 +31,12 @@ export function reviewNotes(report: RunReport): ReviewNote[] {
   const summary = paragraphs(
     demonstration && `**${DEMONSTRATION}**`,
     literal(
-      [describeAuthors(report), gates.length > 0 && describeGates(gates), pending?.title]
+      [
+        describeAuthors(report),
+        describeOrigin(report),
+        gates.length > 0 && describeGates(gates),
+        pending?.title,
+      ]
         .filter(Boolean)
         .join(' · '),
     ),

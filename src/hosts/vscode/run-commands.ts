@@ -43,10 +43,12 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
       'stop',
       ({ status }) => status === 'running',
       async (target) => {
-        // The run may have ended since its button was drawn.
-        const { status } = await projects.report(target.run);
-        if (status === 'running') await stop('run.pause')(target);
-        else tell(`There is nothing to stop: this run's status is "${STATUS_LABELS[status]}".`);
+        // A button in chat cannot be taken away, so it outlives its run.
+        const { run, title, status } = await projects.report(target.run);
+        if (status === 'running') return stop('run.pause')(target);
+        const standing = STATUS_LABELS[status].toLowerCase();
+        const show = { title: 'Show Run', command: 'gangOf8.showRun', arguments: [run] };
+        tell(`Nothing to stop: "${oneLine(title, 40)}" is no longer running (${standing}).`, show);
       },
     ),
     cancel: onRun(

@@ -1,5 +1,6 @@
 // The runs view: what needs the person, what is running, then the history.
 import * as vscode from 'vscode';
+import { BLIND_MODE } from '../../protocol/conversation.ts';
 import { describeOrigin } from '../../protocol/credits.ts';
 import { describeActivity, describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
 import type { Status } from '../../protocol/events.ts';
@@ -8,7 +9,6 @@ import { isFinal } from '../../protocol/state.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { count } from '../../protocol/words.ts';
 import { registerAll } from './messages.ts';
-import type { Projects } from './projects.ts';
 import { RunFilter } from './run-filter.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
 
@@ -38,10 +38,7 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
   private shown = PAGE;
   readonly onDidChangeTreeData = this.changed.event;
 
-  constructor(
-    private readonly projects: Projects,
-    private readonly runs: Runs,
-  ) {
+  constructor(private readonly runs: Runs) {
     this.view = vscode.window.createTreeView('gangOf8.runs', { treeDataProvider: this });
     this.parts = vscode.Disposable.from(
       this.view,
@@ -92,11 +89,11 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
     };
   }
 
-  /** Tooltips are made on hover: there are hundreds of rows, and only a report says who began a run. */
-  async resolveTreeItem(item: vscode.TreeItem, node: Node): Promise<vscode.TreeItem> {
+  /** Tooltips are made on hover, since there are hundreds of rows. */
+  resolveTreeItem(item: vscode.TreeItem, node: Node): vscode.TreeItem {
     if (!('run' in node)) return item;
     const { title, status, mode, created, check, error, usage } = node;
-    const origin = await this.projects.report(node.run).then(describeOrigin, () => '');
+    const origin = describeOrigin(node);
     const lines = [
       title,
       [STATUS_LABELS[status], mode, new Date(created).toLocaleString(), origin].filter(Boolean).join(' · '),
@@ -131,6 +128,8 @@ function itemOf(summary: RunSummary): vscode.TreeItem {
       check.outcome !== status &&
       (check.verdict ?? check.outcome.toUpperCase()),
     standing,
+    summary.mode === BLIND_MODE && 'blind council',
+    describeOrigin(summary),
     demonstration && 'demonstration',
   ];
   const abilities = {

@@ -44,14 +44,14 @@ export function openWindow(context: vscode.ExtensionContext, contributions: Cont
     reviews,
     panels,
     findings: new Findings(),
-    attention: new Attention(projects, runs, panels),
+    attention: new Attention(runs, panels),
   };
   context.subscriptions.push(
     ...Object.values(editor),
     output(),
     new RosterView(projects, runs),
     registerRosterCommands(projects),
-    new RunsView(projects, runs),
+    new RunsView(runs),
     showStatus(runs),
     registerStartCommands(editor),
     registerRunCommands(editor),

@@ -21,7 +21,7 @@ export function programTests(shared: Neighbourhood) {
       .getByRole('button', { name: 'Yes' })
       .click();
     expect(await using).toMatchObject({ status: 'awaiting_approval', files: [{ path: 'c.txt' }] });
-    await editor.notification('"Write c." needs you').waitFor();
+    await editor.notification(`"Write c.", begun by the editor's agent, needs you`).waitFor();
     expect(user.files()).not.toHaveProperty(['c.txt']);
   });
 
