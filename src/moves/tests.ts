@@ -11,6 +11,7 @@ import { changesOf, type Draft, type Work } from './draft.ts';
 import { runProof } from './reproduce.ts';
 
 const MAX_NAMES = 20;
+const LAST_LINES = 5;
 
 /** With `ask`, the project's own tests raise a card. Otherwise they run only if they are allowed already. */
 export async function runTests(run: Run, work: Work, ask: boolean): Promise<GateResult[]> {
@@ -84,7 +85,7 @@ function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): Gate
   if (fresh.length === 0 && !noLongerStarts) {
     const detail = paragraphs(
       `\`${result.command}\` already failed before the change, and ${old.length > 0 ? 'shows no new failure' : 'names no tests, so a new failure would go unseen'}.`,
-      some(old),
+      old.length > 0 ? some(old) : lastLines(after.output),
     );
     return { ...result, outcome: 'not_checked', cause: undefined, failing: undefined, detail };
   }
@@ -95,6 +96,11 @@ function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): Gate
     old.length > 0 && `These are new:\n${some(fresh)}`,
   );
   return { ...result, failing: fresh.length, detail };
+}
+
+/** Where a command says why it failed, such as for want of the network. */
+function lastLines(output: string): string {
+  return output && `It ends:\n${output.split('\n').slice(-LAST_LINES).join('\n')}`;
 }
 
 function retriesOf(drafts: Draft[]): number {

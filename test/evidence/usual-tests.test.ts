@@ -69,6 +69,24 @@ test('an old failure does not hide a new one', async () => {
   expect(cast.prompts('lead')[1]).toContain('These are new:\n- adds');
 });
 
+test.each([
+  ['a + b', 'not_checked', /already failed before[\s\S]*no network/],
+  ['a + b /* sloppy */', 'failed', /No comments/],
+])('where a suite lints first and fails offline, %s is %s', async (body, outcome, detail) => {
+  const suite = `import { readFileSync } from 'node:fs';
+    const code = readFileSync('sum.mjs', 'utf8');
+    const warnings = code.lastIndexOf('b');
+    if (code.includes('sloppy')) console.log('  1:9  error  No comments  no-comments');
+    console.log('✖ ' + warnings + ' problems (0 errors, ' + warnings + ' warnings)\\nno network');
+    process.exit(1);`;
+  const { ask } = workshop({
+    files: { ...PROJECT, 'package.json': '{"scripts": {"test": "node suite.mjs"}}', 'suite.mjs': suite },
+    config: { ...allowed, limits: { repairs: 0 } },
+    script: { lead: change('b + a', body) },
+  });
+  expect(gate(await ask(), 'tests')).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
+});
+
 test('of the versions that fail, the one that fails least is kept', async () => {
   const { ask, app } = workshop({
     files: PROJECT,

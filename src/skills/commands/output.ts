@@ -6,10 +6,13 @@ const HEAD_CHARS = 4000;
 const TAIL_CHARS = 8000;
 const LONGEST_NAME_LINE = 1000;
 
-/** TAP, node and vitest, jest, pytest, unittest, go, cargo and mocha, in that order. */
+/**
+ * TAP, node and vitest, jest, pytest, unittest, go, cargo, mocha and ESLint, in that order. A linter's positions and
+ * totals are no part of a name, because any edit moves them.
+ */
 const FAILING_TEST = [
   /^not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.+)/,
-  /^[✖✕×] (?!failing tests:)(.+)/,
+  /^[✖✕×] (?!failing tests:|\d+ problems? \()(.+)/,
   /^● (?!Console$)(.+)/,
   /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/,
   /^(?:FAIL|ERROR): (\w+ \(.+\))/,
@@ -17,6 +20,7 @@ const FAILING_TEST = [
   /^test (.+) \.\.\. FAILED$/,
   /^\d+\) (.+)/,
   /^FAIL\s+(\S+(?: > .+)?)/,
+  /^\d+:\d+\s+error\s+(.+?)(?:\s{2,}\S+)?$/,
 ];
 
 export class Output {
