@@ -3,6 +3,9 @@ import { withoutEnd } from '../protocol/lines.ts';
 import type { EditBlock } from './edits.ts';
 
 export const SEARCH_MARKER = /^(<{7,200}) ?SEARCH\s*$/i;
+const NEXT_FILE = /^\W{0,4}(ARTIFACT|EDIT):/;
+/** A marker or a closing line, however misspelt or cut. */
+const REMAINS = /^\s*(<+\s*$|<{3}|={5}|>{3})|^\W{0,6}(en?\s*$|end[\s_]*(e|$))/i;
 const FENCE = /^ {0,3}(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
 
 export function isFence(line: string): boolean {
@@ -54,7 +57,7 @@ export function readArtifactBody(
   }
   const nearMiss = findCloser(lines, from, 'any', (line) => closes(line, 'artifact'));
   // A seat that opened the block exactly is taken to close it exactly, unless another block plainly follows.
-  const anotherFollows = /^\W{0,4}(ARTIFACT|EDIT):/.test(lines[nextLineOf(lines, nearMiss + 1)] ?? '');
+  const anotherFollows = NEXT_FILE.test(lines[nextLineOf(lines, nearMiss + 1)] ?? '');
   const exactEnd =
     exact && !anotherFollows
       ? findCloser(lines, nearMiss, 'exact', (line) => line.trimEnd() === 'END ARTIFACT')
@@ -84,6 +87,7 @@ export function readEditBlocks(
   from: number,
 ): ({ blocks: EditBlock[] } | { problem: string }) & { next: number } {
   const blocks: EditBlock[] = [];
+  let afterBlock = from;
   const fail = (problem: string, at: number): { problem: string; next: number } => ({
     problem,
     next: find(lines, at, (line) => closes(line, 'edit')) + 1,
@@ -94,6 +98,7 @@ export function readEditBlocks(
     if (closes(line, 'edit') && blocks.length > 0) return { blocks, next: at + 1 };
     const length = SEARCH_MARKER.exec(line)?.[1]?.length;
     if (length === undefined) {
+      if (blocks.length > 0 && movesOn(lines, at)) return { blocks, next: afterBlock };
       return fail(
         blocks.length > 0 ? 'it was never closed with "END EDIT".' : 'it must start with "<<<<<<< SEARCH".',
         at,
@@ -118,5 +123,16 @@ export function readEditBlocks(
     }
     blocks.push({ search: inner.slice(0, split), replace: inner.slice(split + 1) });
     at = end;
+    const fenced = isFence(lines[from] ?? '') && isFence(lines[end + 1] ?? '');
+    afterBlock = end + (fenced ? 2 : 1);
   }
+}
+
+/**
+ * Seats often forget "END EDIT". A reply that goes on to another file, or to words with no remains of a block
+ * among them, was not cut short inside this edit.
+ */
+function movesOn(lines: readonly string[], from: number): boolean {
+  const stop = find(lines, from, (line) => NEXT_FILE.test(line) || REMAINS.test(line));
+  return from < lines.length && (stop === lines.length || NEXT_FILE.test(lines[stop] ?? ''));
 }

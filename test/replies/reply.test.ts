@@ -30,6 +30,13 @@ test.each([
     [change],
     'Here:\n\nBye.',
   ],
+  [
+    'no END EDIT before the next file',
+    `EDIT: a.js\n${BLOCK}\nEDIT: a.js\n${BLOCK}END EDIT`,
+    [change, change],
+    '',
+  ],
+  ['no END EDIT before its last words', `EDIT: a.js\n\`\`\`js\n${BLOCK}\`\`\`\nDone.`, [change], 'Done.'],
   ['a fence inside an edit', `EDIT: a.js\n\`\`\`\n${BLOCK}\`\`\`\nEND EDIT`, [change], ''],
   [
     "a Markdown file's own fence",
@@ -65,6 +72,10 @@ test.each([
 test.each([
   ['ARTIFACT: a.js\nx\n', 'never closed'],
   [`EDIT: a.js\n${BLOCK}`, 'never closed'],
+  [`EDIT: a.js\n${BLOCK}<<`, 'never closed'],
+  [`EDIT: a.js\n${BLOCK}END ED`, 'never closed'],
+  [`EDIT: a.js\n${BLOCK}And this:\n${BLOCK}`, 'never closed'],
+  [`EDIT: a.js\n${BLOCK}p\n=======\nq\n`, 'never closed'],
   ['EDIT: a.js\n<<<<<<< SEARCH\nx\n=======\ny\nEND EDIT', 'never closed'],
   ['EDIT: a.js\n<<<<<<< SEARCH\n=======\n=======\n>>>>>>> REPLACE\nEND EDIT', 'more than once'],
   [`a.js\n${BLOCK}`, 'belong between'],
