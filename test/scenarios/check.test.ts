@@ -9,12 +9,12 @@ const three = ['a', 'b', 'c'];
 scenarios({
   'a FAIL earns a repair and a fresh review': {
     script: {
-      lead: [versions[0], edit('a.txt', 'version 1', 'mended')],
+      lead: [`${versions[0]}I added a heading.`, edit('a.txt', 'version 1', 'mended')],
       reviewer: [fail({ path: 'a.txt', claim: 'Off by one.' }), PASS],
     },
     report: { exit: 0, check: { outcome: 'passed', findings: [] } },
     calls: ['a/lead', 'b/reviewer', 'a/lead', 'b/reviewer'],
-    told: { lead: ['Off by one.', 'version 1'], reviewer: ['+mended'] },
+    told: { lead: ['Off by one.', 'version 1', 'I added a heading.'], reviewer: ['+mended'] },
     delivered: { 'a.txt': 'head\nmended\n' },
   },
   'a FAIL that a second seat confirms is refused': {
