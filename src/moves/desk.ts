@@ -52,11 +52,17 @@ export class Desk {
   }
 
   /** Those of `paths` that exist, for a prompt. It saves the seat a paid turn of asking for them. */
-  async show(run: Run, key: string, paths: readonly string[], staged = this.staged): Promise<string> {
+  async show(
+    run: Run,
+    key: string,
+    paths: readonly string[],
+    staged = this.staged,
+    most = MAX_SHOWN_CHARS,
+  ): Promise<string> {
     if (paths.length === 0) return '';
     const { shown, skipped } = await run.step(key, [paths, staged.hash], async ({ skills }, signal) => {
       const found: { shown: SkillResult[]; skipped: string[] } = { shown: [], skipped: [] };
-      let room = MAX_SHOWN_CHARS;
+      let room = Math.min(most, MAX_SHOWN_CHARS);
       for (const path of paths) {
         const result = await skills.use({ name: 'read_file', args: { path } }, staged, signal);
         if (!result.sighting) continue;

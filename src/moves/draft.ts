@@ -32,6 +32,8 @@ export interface Draft {
   authors: string[];
   answer: string;
   changeset: Changeset;
+  /** Where it only answers: the files that its author read and names. */
+  cites?: string[];
   /** Staged files that are not offered, and that its builds may need. */
   scaffold?: Changeset;
   builds?: Build[];

@@ -113,6 +113,9 @@ export class Drafting {
 
     const kept = own.filter((entry) => !isOffered(entry));
     const installed = unique([...(before?.installed ?? []), ...this.desk.installed]);
+    const cites = unique([...(before?.cites ?? []), ...this.desk.seen.keys()]).filter((path) =>
+      this.answer.includes(path.slice(path.lastIndexOf('/') + 1)),
+    );
     const sameBuilds = JSON.stringify(builds) === JSON.stringify(before?.builds);
     return {
       assignment,
@@ -120,6 +123,7 @@ export class Drafting {
       authors: unique([...(before?.authors ?? []), seat]),
       answer: this.answer,
       changeset: seal(own.filter(isOffered)),
+      cites: own.length + builds.length === 0 && cites.length > 0 ? cites : undefined,
       scaffold: builds.length > 0 && kept.length > 0 ? seal(kept) : undefined,
       builds: builds.length > 0 ? builds : undefined,
       built:

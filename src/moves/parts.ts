@@ -25,10 +25,14 @@ const SMALLEST_PART = 2000;
 const UNQUOTED =
   'Your FAIL has no finding with a path and a quote, so it cannot block. Give it again as one JSON object, with each fault in "findings".';
 
+/** How many characters a prompt to the seat may hold. */
+export function roomOf(run: Run, seat: string): number {
+  return (run.roster.find(({ id }) => id === seat)?.window ?? USUAL_WINDOW_TOKENS) * CHARS_PER_WINDOW_TOKEN;
+}
+
 /** What the seat is shown, one call for each. */
 export function partsOf(run: Run, { seat, system, sections, promptFor }: Reading): string[] {
-  const window = run.roster.find(({ id }) => id === seat)?.window ?? USUAL_WINDOW_TOKENS;
-  const room = window * CHARS_PER_WINDOW_TOKEN - system.length - promptFor('').length;
+  const room = roomOf(run, seat) - system.length - promptFor('').length;
   return inParts(sections, Math.max(SMALLEST_PART, room));
 }
 

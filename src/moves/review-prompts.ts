@@ -56,6 +56,8 @@ export interface ReviewSubject extends Angle {
   project: Briefing;
   request: string;
   work: Verified;
+  /** The files that an answer speaks of. */
+  cited: string;
   part: string;
   place?: [index: number, total: number];
 }
@@ -66,6 +68,7 @@ export function reviewerPrompt({
   work,
   disputed,
   focus,
+  cited,
   part,
   place,
 }: ReviewSubject): string {
@@ -82,6 +85,7 @@ export function reviewerPrompt({
       ? 'This is the change. read_file shows files with it applied.'
       : 'The author changed no files, and answered:',
     part,
+    cited && `The answer names these files:\n\n${cited}`,
     changed && tagged('gates', gatesNote(work)),
     pages.length > 0 && `Attached, in order: screenshots of ${pages.join(', ')}, as first loaded.`,
     disputed && disputeNote(disputed),

@@ -4,14 +4,16 @@ import { type Involvement, reviewersFor } from '../policy/independence.ts';
 import { combine } from '../protocol/changeset.ts';
 import type { Finding } from '../protocol/check.ts';
 import type { Role } from '../protocol/seats.ts';
+import { unique } from '../protocol/words.ts';
 import type { Verdict } from '../replies/verdict.ts';
 import type { Attempt } from './ask.ts';
 import { briefing } from './briefing.ts';
+import { Desk } from './desk.ts';
 import { changesOf } from './draft.ts';
 import { exhibit } from './exhibit.ts';
 import { ground } from './grounding.ts';
 import { firstOf, noteDropouts, type SeatMiss } from './handover.ts';
-import { verdictInParts } from './parts.ts';
+import { roomOf, verdictInParts } from './parts.ts';
 import { reproduce } from './reproduce.ts';
 import { type Angle, picturedPages, reviewerPrompt, reviewerSystem } from './review-prompts.ts';
 import type { Verified } from './verify.ts';
@@ -21,6 +23,8 @@ export type Opinion =
 
 /** Each may cost the person a card. */
 const MAX_PROOFS = 3;
+/** An answer cannot be checked without the files that it speaks of, and asking for them would cost a call. */
+const SHARE_FOR_CITED = 0.25;
 
 /** With `disputed`, the seat is asked whether another reviewer's findings hold. */
 export async function review(
@@ -63,16 +67,22 @@ export async function readAll(
   work: Verified,
   { role = 'reviewer', ...angle }: Angle & { role?: Role },
 ): Promise<Attempt<Verdict>> {
-  const [project, sections] = await Promise.all([briefing(run), exhibit(run, work.drafts)]);
+  const staged = combine(work.inputs, changesOf(work.drafts));
+  const cites = unique(work.drafts.flatMap((draft) => draft.cites ?? []));
+  const [project, sections, cited] = await Promise.all([
+    briefing(run),
+    exhibit(run, work.drafts),
+    new Desk(staged).show(run, 'cited', cites, staged, roomOf(run, seat) * SHARE_FOR_CITED),
+  ]);
   return verdictInParts(run, {
     seat,
     role,
     package: work.package,
     system: reviewerSystem(project),
     sections,
-    staged: combine(work.inputs, changesOf(work.drafts)),
+    staged,
     images: picturedPages(work).map(({ hash }) => ({ hash, mediaType: 'image/png' })),
     promptFor: (part, place) =>
-      reviewerPrompt({ project, request: run.request.prompt, work, part, place, ...angle }),
+      reviewerPrompt({ project, request: run.request.prompt, work, cited, part, place, ...angle }),
   });
 }

@@ -6,7 +6,21 @@ import { artifact, edit, fail, PASS } from '../support/script.ts';
 const versions = [1, 2, 3, 4].map((n) => artifact('a.txt', `head\nversion ${n}\n`));
 const three = ['a', 'b', 'c'];
 
+const reading = ['src/cache.js', 'other.js'].map((path) => `SKILL: read_file {"path": "${path}"}\n`).join('');
+
 scenarios({
+  "an answer's reviewer is shown the files that it names": {
+    files: { 'src/cache.js': 'new Map();\n', 'other.js': 'unrelated();\n' },
+    script: { lead: [reading, 'cache.js keeps it in memory.'] },
+    report: { status: 'answered' },
+    told: { reviewer: ['new Map();', '!unrelated();'] },
+  },
+  'a file that is too large for the reviewer is named in its place': {
+    files: { 'src/cache.js': 'new Map();\n'.repeat(5000) },
+    script: { lead: [reading, 'cache.js keeps it in memory.'] },
+    report: { status: 'answered' },
+    told: { reviewer: ['need them: src/cache.js', '!new Map();'] },
+  },
   'a FAIL earns a repair and a fresh review': {
     script: {
       lead: [`${versions[0]}I added a heading.`, edit('a.txt', 'version 1', 'mended')],
