@@ -17,7 +17,7 @@ export function makeCall(execution: Execution, key: string, input: string, given
   const { seat: id, role } = given;
 
   return execution.perform(async (signal) => {
-    const call = await withoutKeys(given, world);
+    const call = await withKeysConcealed(given, world);
     const [system, messages, turns] = await Promise.all([
       world.blobs.put(call.system),
       Promise.all(
@@ -95,7 +95,7 @@ function isThrifty({ lowQuota, roster, roles }: RunStart, { seat, role }: Call):
   return lowQuota === true && seat !== lead?.id && !LEADING.includes(role);
 }
 
-async function withoutKeys(call: Call, { concealKeys }: World): Promise<Call> {
+async function withKeysConcealed(call: Call, { concealKeys }: World): Promise<Call> {
   const messages = call.messages.map(async (message) => ({
     ...message,
     text: await concealKeys(message.text),

@@ -4,7 +4,7 @@ import { briefing } from '../moves/briefing.ts';
 import type { Outcome } from '../moves/finish.ts';
 import { groundInPatch } from '../moves/grounding.ts';
 import { inspectTogether } from '../moves/inspection.ts';
-import { partsOf, type Reading, verdictInParts } from '../moves/parts.ts';
+import { partsOf, type ReviewOrder, verdictInParts } from '../moves/parts.ts';
 import { panelOf } from '../policy/roles.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
 import { type FilePatch, splitPatch } from '../protocol/patch.ts';
@@ -25,7 +25,7 @@ export async function review(run: Run): Promise<Outcome> {
     text: isBulk(file) ? '(A generated file. It changed, and is too long to show.)' : file.text,
   }));
   const seats = files.length > 0 ? panelOf(run) : [];
-  const readingBy = (seat: string): Reading => ({
+  const orderFor = (seat: string): ReviewOrder => ({
     seat,
     role: 'reviewer',
     system: reviewSystem(project),
@@ -36,7 +36,7 @@ export async function review(run: Run): Promise<Outcome> {
       reviewPrompt({ project, prompt, changes, paths: files.map(({ path }) => path), part, place }),
   });
 
-  const calls = seats.flatMap((seat) => partsOf(run, readingBy(seat))).length;
+  const calls = seats.flatMap((seat) => partsOf(run, orderFor(seat))).length;
   if (calls > seats.length) {
     const route = {
       mode: 'review',
@@ -49,7 +49,7 @@ export async function review(run: Run): Promise<Outcome> {
   const found = await inspectTogether(run, {
     seats,
     essential: files.length > 0,
-    read: (scope, seat, _place, keep) => verdictInParts(scope, { ...readingBy(seat), keep }),
+    read: (scope, seat, _place, keep) => verdictInParts(scope, { ...orderFor(seat), keep }),
     ground: (scope, claim, seat) => groundInPatch(scope, files, claim, seat),
   });
   const check = { ...found, caveats: caveatsOf(files, files.filter(isBulk), changes?.withheld ?? []) };

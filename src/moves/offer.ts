@@ -12,7 +12,7 @@ import { count } from '../protocol/words.ts';
 import { amend } from './amend.ts';
 import { cautions } from './cautions.ts';
 import type { Offer } from './offering.ts';
-import { mergeWithProject, sendBack } from './revise.ts';
+import { mergeWithProject, requestChanges } from './revise.ts';
 import { testOnRequest } from './test-on-request.ts';
 
 export async function offer(run: Run, first: Offer): Promise<Ending> {
@@ -27,7 +27,7 @@ export async function offer(run: Run, first: Offer): Promise<Ending> {
     if (amendment) {
       standing = await scope.checkpoint('amended', (inner) => amend(inner, before, amendment));
     } else if (verdict === 'answer') {
-      standing = await scope.checkpoint('revised', (inner) => sendBack(inner, before, text));
+      standing = await scope.checkpoint('revised', (inner) => requestChanges(inner, before, text));
     } else if (verdict === 'test') {
       standing = await scope.checkpoint('tested', (inner) => testOnRequest(inner, before));
     } else {

@@ -8,7 +8,8 @@ import { type Attempt, ask, type Question } from './ask.ts';
 import { Desk } from './desk.ts';
 import { inParts, type Section } from './exhibit.ts';
 
-export interface Reading extends Pick<Question<Verdict>, 'seat' | 'role' | 'package' | 'system' | 'images'> {
+export interface ReviewOrder
+  extends Pick<Question<Verdict>, 'seat' | 'role' | 'package' | 'system' | 'images'> {
   sections: Section[];
   staged: Changeset;
   /** A FAIL that points at nothing is sent back once, for where nobody else will read its prose. */
@@ -31,14 +32,14 @@ export function roomOf(run: Run, seat: string): number {
 }
 
 /** What the seat is shown, one call for each. */
-export function partsOf(run: Run, { seat, system, sections, promptFor }: Reading): string[] {
+export function partsOf(run: Run, { seat, system, sections, promptFor }: ReviewOrder): string[] {
   const room = roomOf(run, seat) - system.length - promptFor('').length;
   return inParts(sections, Math.max(SMALLEST_PART, room));
 }
 
-export async function verdictInParts(run: Run, reading: Reading): Promise<Attempt<Verdict>> {
-  const { sections, staged, promptFor, images, wantsQuotes, keep, ...call } = reading;
-  const parts = partsOf(run, reading);
+export async function verdictInParts(run: Run, order: ReviewOrder): Promise<Attempt<Verdict>> {
+  const { sections, staged, promptFor, images, wantsQuotes, keep, ...call } = order;
+  const parts = partsOf(run, order);
 
   const verdicts: Verdict[] = [];
   for (const [index, part] of parts.entries()) {

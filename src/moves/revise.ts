@@ -54,7 +54,7 @@ export async function mergeWithProject(run: Run, offer: Offer): Promise<Offer> {
 }
 
 /** The authors take the person's comment and the project as it is now. What they change is checked in full. */
-export async function sendBack(run: Run, offer: Offer, comment: string): Promise<Offer> {
+export async function requestChanges(run: Run, offer: Offer, comment: string): Promise<Offer> {
   const { entries, overlaps } = await rebase(run, offer);
   const clashing = new Set(overlaps.map(({ path }) => path));
   const lost = fileChanges(offer.result.changeset).filter(

@@ -31,11 +31,11 @@ export async function runTests(run: Run, work: Work, ask: boolean): Promise<Gate
       staged,
       retries: retriesOf(drafts),
     });
-    return resultOf('check', command, outcome, owners);
+    return gateResult('check', command, outcome, owners);
   });
   const proofs = drafts.flatMap((draft) =>
     (draft.proofs ?? []).map(async (proof) =>
-      resultOf('reproduction', proof.command, await runProof(run, proof, staged), [draft]),
+      gateResult('reproduction', proof.command, await runProof(run, proof, staged), [draft]),
     ),
   );
   const results = await Promise.all([...checks, ...proofs]);
@@ -69,7 +69,7 @@ async function runUsual(
   if (!permitted && !ask) return [notRun];
 
   const after = permitted ? await execute(run, order, terms, by) : await runCommand(run, order);
-  const result = resultOf('tests', command, after, drafts);
+  const result = gateResult('tests', command, after, drafts);
   if (after.denied || after.exit === 0) return [result];
   const before = await execute(run, { ...order, staged: NO_CHANGES }, terms, by);
   return [before.denied || before.exit === 0 ? result : apartFromOldFailures(result, before, after)];
@@ -112,7 +112,7 @@ function some(names: string[]): string {
   return bullets([...names.slice(0, MAX_NAMES), ...(more > 0 ? [`and ${more} more`] : [])]);
 }
 
-function resultOf(gate: string, command: string, outcome: Outcome, owners: Draft[]): GateResult {
+function gateResult(gate: string, command: string, outcome: Outcome, owners: Draft[]): GateResult {
   const detail = account(command, outcome);
   if (outcome.denied) return { gate, outcome: 'not_checked', command, detail };
   if (outcome.exit === 0) return { gate, outcome: 'passed', command, detail: `\`${command}\` passed.` };

@@ -5,7 +5,7 @@ import { viewOf } from '../../engine/ports/view.ts';
 import type { Files, Machine } from '../../engine/ports/world.ts';
 import type { CommandsConfig, Sandbox } from '../../protocol/command.ts';
 import { type Places, removeLeftovers } from './leftovers.ts';
-import type { Runner } from './runner.ts';
+import type { CommandRunner } from './runner.ts';
 import { usualTests } from './usual-tests.ts';
 
 export interface CommandSettings extends Pick<Commands, 'allowAlways'> {
@@ -15,8 +15,8 @@ export interface CommandSettings extends Pick<Commands, 'allowAlways'> {
 }
 
 export function createCommands(files: Files, machine: Machine, settings: CommandSettings): Commands {
-  const runner = async (): Promise<Runner> =>
-    new (await import('./runner.ts')).Runner(files, machine, settings.places);
+  const runner = async (): Promise<CommandRunner> =>
+    new (await import('./runner.ts')).CommandRunner(files, machine, settings.places);
   let sandbox: Promise<Sandbox> | undefined;
 
   return {

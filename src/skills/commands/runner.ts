@@ -21,7 +21,7 @@ export { findSandbox } from './sandbox.ts';
 const inTurn = pLimit(2);
 const VENV_PROGRAMS = process.platform === 'win32' ? 'Scripts' : 'bin';
 
-export class Runner {
+export class CommandRunner {
   readonly installs: Installs;
 
   constructor(
