@@ -37,7 +37,7 @@ const STOPS: Record<'pause' | 'cancel', Ending> = {
 };
 
 /** What `perform` resolves to when the work must not go on. */
-export const BLOCKED = Symbol('blocked');
+const BLOCKED = Symbol('blocked');
 
 export class Execution {
   readonly replay: Replay;

@@ -1,6 +1,6 @@
 // Work as a reader is shown it: every changed line, and none of the author's account of its merits.
 import type { Run } from '../engine/run.ts';
-import { fileChanges } from '../protocol/changeset.ts';
+import { type FileChange, fileChanges } from '../protocol/changeset.ts';
 import { splitLines } from '../protocol/lines.ts';
 import { tagged } from '../protocol/markup.ts';
 import { unifiedDiff } from '../protocol/unified-diff.ts';
@@ -18,24 +18,29 @@ const MAX_CONTEXT_CHARS = 1000;
 
 export async function exhibit(run: Run, drafts: readonly Draft[]): Promise<Section[]> {
   const sections: Section[] = [];
-  const textOf = async (hash: string | null): Promise<string | null> => (hash ? run.text(hash) : '');
   for (const { changeset, answer, assignment, builds = [], scaffold } of drafts) {
     for (const { command, produces } of builds)
       sections.push({ tag: 'build', attributes: { produces: produces.join(', ') }, text: command });
     for (const { path, next } of scaffold?.entries ?? []) {
       const attributes = { path, note: 'used by the build, and not delivered' };
-      sections.push({ tag: 'build', attributes, text: (await textOf(next)) ?? '' });
+      sections.push({ tag: 'build', attributes, text: (await textOf(run, next)) ?? '' });
     }
     if (changeset.entries.length + builds.length === 0)
       sections.push({ tag: 'answer', attributes: { package: assignment.package }, text: answer });
     for (const file of fileChanges(changeset)) {
-      const text = withShortContext(
-        unifiedDiff(file, await textOf(file.base), await textOf(file.next), CONTEXT_LINES),
-      );
+      const text = withShortContext(await diffOf(run, file, CONTEXT_LINES));
       sections.push({ tag: 'change', attributes: { path: file.path, package: assignment.package }, text });
     }
   }
   return sections;
+}
+
+export async function diffOf(run: Run, file: FileChange, context?: number): Promise<string> {
+  return unifiedDiff(file, await textOf(run, file.base), await textOf(run, file.next), context);
+}
+
+async function textOf(run: Run, hash: string | null): Promise<string | null> {
+  return hash ? run.text(hash) : '';
 }
 
 /** An unchanged line of minified code or data beside an edit would cost many calls to read, and show nothing. */

@@ -3,10 +3,10 @@ import type { Rebased } from '../engine/ports/project.ts';
 import type { Run } from '../engine/run.ts';
 import { fileChanges, NO_CHANGES, seal } from '../protocol/changeset.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
-import { unifiedDiff } from '../protocol/unified-diff.ts';
 import { listOf, unique } from '../protocol/words.ts';
 import { assure, putOnStage } from './assure.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
+import { diffOf } from './exhibit.ts';
 import { type Offer, offerOf } from './offering.ts';
 import { type Fault, gateFaults, repair } from './repair.ts';
 import { runGates } from './verify.ts';
@@ -69,11 +69,10 @@ export async function requestChanges(run: Run, offer: Offer, comment: string): P
   const reasons = new Map(overlaps.map(({ path, reason }) => [path, reason]));
   const faults: Fault[] = [];
   for (const file of lost) {
-    const textOf = async (hash: string | null): Promise<string | null> => (hash ? run.text(hash) : '');
     const path = clashing.has(file.path) ? file.path : (file.from ?? file.path);
     const text = paragraphs(
       `The developer has been working too: ${reasons.get(path)} So your change to it, below, is no longer staged. Make it again on the file as it stands now, and keep what the developer did.`,
-      tagged('earlier-change', unifiedDiff(file, await textOf(file.base), await textOf(file.next))),
+      tagged('earlier-change', await diffOf(run, file)),
     );
     faults.push({ path, text });
   }

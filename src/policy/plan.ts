@@ -5,7 +5,7 @@ import type { Package, Plan } from '../protocol/plan.ts';
 import { unique } from '../protocol/words.ts';
 import { authorsFor, type Team } from './roles.ts';
 
-export const MAX_PACKAGES = 100;
+const MAX_PACKAGES = 100;
 
 export type PlanCheck = { ok: true; plan: Plan } | { ok: false; reasons: string[] };
 
