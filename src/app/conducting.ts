@@ -32,12 +32,18 @@ export function requireOpen(conversation: Conversation, kind: 'council' | 'chat'
     throw new GangError('not_open', `The ${kind} ${conversation.id} is closed.`, `Start a new ${kind}.`);
 }
 
+/** Not a run that somebody paused, which is theirs to resume. */
+export function endedWithProcess(run: string, { history }: Pick<Parts, 'history'>): boolean {
+  const last = history.events(run).at(-1);
+  return history.report(run).error?.code === 'interrupted' && !(last?.type === 'run.stopped' && last.asked);
+}
+
 /** The caller's server may have been restarted, so what that cut short is resumed first. */
 export async function awaitTurns(runs: string[], seconds: number, parts: Parts): Promise<void> {
   const waiting = runs
     .filter((run) => parts.store.has(run))
     .map(async (run) => {
-      if (parts.history.report(run).error?.code === 'interrupted')
+      if (endedWithProcess(run, parts))
         await control['run.resume']({ run, limits: {}, guidance: {}, force: false }, parts).catch(
           unlessOvertaken,
         );

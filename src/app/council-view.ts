@@ -1,4 +1,5 @@
 // A blind council as its conductor may see it: by hat, with nothing that names a seat until the reveal.
+
 import { blindProblem, withoutSelf } from '../policy/hats.ts';
 import {
   blindScores,
@@ -13,6 +14,7 @@ import type { CouncilStatus, HatAnswer, HatStatus } from '../protocol/operations
 import { GangError, type Problem } from '../protocol/problem.ts';
 import type { RunReport } from '../protocol/report.ts';
 import { listOf } from '../protocol/words.ts';
+import { endedWithProcess } from './conducting.ts';
 import type { Context } from './context.ts';
 
 interface Turn {
@@ -98,7 +100,7 @@ export class CouncilView {
       return {
         question: report.prompt,
         take,
-        error: take ? undefined : failureOf(report, seat.id),
+        error: take ? undefined : failureOf(report, seat.id, this.context),
         calls: own.filter(({ type }) => type === 'call.started').length,
         costs: own.flatMap((event) => (event.type === 'call.finished' ? (event.usage.usd ?? []) : [])),
       };
@@ -120,12 +122,16 @@ export class CouncilView {
   }
 }
 
-/** A run that was only interrupted goes on at the next poll. */
-function failureOf({ degraded, status, error }: RunReport, seat: string): Problem | undefined {
+/** A run that ended with its process goes on at the next poll. */
+function failureOf(
+  { run, degraded, status, error }: RunReport,
+  seat: string,
+  context: Context,
+): Problem | undefined {
   const dropout = degraded.find((dropped) => dropped.seat === seat);
   if (dropout)
     return { code: 'failed', message: dropout.reason, hint: 'Run `gang8 doctor` to see what it needs.' };
-  return status === 'running' || error?.code === 'interrupted'
+  return status === 'running' || endedWithProcess(run, context)
     ? undefined
     : (error ?? blindProblem('failed'));
 }

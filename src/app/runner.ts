@@ -123,7 +123,7 @@ export class Runner {
   /** Pauses every run of this process, so that each can be resumed. */
   async close(): Promise<void> {
     const running = [...this.owned.values()];
-    for (const { execution } of running) execution.follow({ kind: 'pause' });
+    for (const { execution } of running) execution.leave();
     await Promise.allSettled(running.map(({ done }) => done));
   }
 

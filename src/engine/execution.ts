@@ -17,6 +17,8 @@ export interface Surroundings {
   onDelta(delta: Delta): void;
 }
 
+type Stop = Ending & { asked?: boolean };
+
 const STOPS: Record<'pause' | 'cancel', Ending> = {
   pause: {
     status: 'paused',
@@ -46,7 +48,7 @@ export class Execution {
   private readonly aborter = new AbortController();
   private readonly waiters = new Map<string, (decision: Decision) => void>();
   private readonly obstacles: Ending[] = [];
-  private stopped: Ending | undefined;
+  private stopped: Stop | undefined;
   private over = false;
 
   constructor(readonly surroundings: Surroundings) {
@@ -75,13 +77,18 @@ export class Execution {
   follow(instruction: Instruction): boolean {
     if (this.over) return false;
     if (instruction.kind !== 'decide') {
-      this.stop(STOPS[instruction.kind]);
+      this.stop({ ...STOPS[instruction.kind], asked: true });
     } else if (this.state.pending.some((request) => request.id === instruction.id)) {
       this.record({ type: 'request.decided', id: instruction.id, decision: instruction.decision });
       // Tracked, so that the run cannot be found idle before the waiter has gone on.
       void this.scheduler.track(async () => this.waiters.get(instruction.id)?.(instruction.decision));
     }
     return true;
+  }
+
+  /** Pauses the run because its process is ending. */
+  leave(): void {
+    if (!this.stopped) this.stop(STOPS.pause);
   }
 
   record(body: EventBody): void {
@@ -114,12 +121,12 @@ export class Execution {
     return made ? Promise.resolve(made) : new Promise((resolve) => this.waiters.set(id, resolve));
   }
 
-  private stop(reason: Ending): void {
+  private stop(reason: Stop): void {
     if (this.stopped?.status !== 'cancelled') this.stopped = reason;
     this.aborter.abort();
   }
 
-  private standstill(): Ending {
+  private standstill(): Stop {
     const [request] = this.state.pending;
     if (this.stopped) return this.stopped;
     if (request) {

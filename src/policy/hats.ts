@@ -30,7 +30,7 @@ export function withoutSelf(text: string, { id, model }: SeatInfo): string {
 
 /** A provider's own words, and even the kind of its failure, would say who it is. */
 export function blindProblem(code: Problem['code']): Problem {
-  if (code === 'cancelled')
+  if (code === 'cancelled' || code === 'interrupted')
     return { code, message: 'It was stopped before it answered.', hint: 'Go on with the other hats.' };
   const message = code === 'limit' ? 'A limit on calls, cost or time stopped it.' : 'It gave no answer.';
   return {

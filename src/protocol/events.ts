@@ -130,7 +130,8 @@ export const EventBody = z.discriminatedUnion('type', [
   event('run.continued', {}),
   event('run.resumed', { limits: Limits, guidance: Guidance }),
   event('run.halted', { key, ...Ending.shape }),
-  event('run.stopped', Ending.shape),
+  // `asked`: somebody paused this very run, which did not merely stop with its process.
+  event('run.stopped', { ...Ending.shape, asked: z.boolean().optional() }),
   event('step.finished', { ...step, value: z.unknown().optional(), blob: Hash.optional() }),
   event('call.started', {
     ...step,

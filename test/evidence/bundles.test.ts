@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -28,13 +28,14 @@ test('every parser works in the built CLI', async () => {
   expect(gates.map(({ outcome }) => outcome)).toEqual(Array(10).fill('passed'));
 });
 
-test("the extension's large parsers lie outside its bundle, and work there", async () => {
-  const bundle = join(ROOT, 'dist', 'extension.cjs');
-  const load = (name: string) => createRequire(bundle)(`./packages/${name}.cjs`);
-  expect(readFileSync(bundle, 'utf8')).not.toMatch(/InvalidPDFException|UnterminatedJsxContent/);
-  expect((await load('unpdf').extractText(new Uint8Array(Buffer.from(pdf('Hi'))))).text).toEqual(['Hi']);
-  expect([load('babel-parser').parse('a').type, load('postcss').parse('a {}').type]).toEqual([
-    'File',
-    'root',
-  ]);
+test("the extension's large parsers lie outside its first file, and work there", async () => {
+  const folder = join(ROOT, 'dist', 'extension');
+  const load = (module: string) => {
+    const piece = readdirSync(folder).find((name) => name.startsWith(`${module}-`) && name.endsWith('.cjs'));
+    return createRequire(import.meta.url)(join(folder, piece));
+  };
+  expect(readFileSync(`${folder}.cjs`, 'utf8')).not.toMatch(/InvalidPDFException|UnterminatedJsxContent/);
+  expect(await load('pdf-text').pdfText(Buffer.from(pdf('Hi')))).toContain('Hi');
+  expect(JSON.stringify(load('script').parseScript('let a = ;', 'a.js'))).toContain('Unexpected token');
+  expect(JSON.stringify(load('css').parseCss('a {', 'a.css'))).toContain('Unclosed block');
 });

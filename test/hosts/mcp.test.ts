@@ -108,6 +108,16 @@ test('a whole blind council, through a restart', async () => {
   expect((await gang8Json(home, 'pending')).runs).toEqual([]);
 });
 
+test('a poll does not resume what the person has paused', async () => {
+  const { app, cast } = gang({ script: { panelist: held('Never said.') } });
+  const { council } = await app.call('council.start', { prompt: 'Who?' });
+  await expect.poll(() => cast.calls.length).toBe(2);
+  await app.call('run.pause', { run: 'latest' });
+  const { done, hats } = await app.call('council.poll', { council, wait: 0 });
+  expect([done, hats[0].error.message]).toEqual([true, 'It was stopped before it answered.']);
+  expect(await app.call('run.show', { run: 'latest' })).toMatchObject({ status: 'paused' });
+});
+
 test('hats are shuffled afresh, and closing stops a hat that is still working', async () => {
   const { app } = gang({ script: { panelist: held('Never said.') }, seats: IDS });
   const wearers = new Set();
