@@ -23,7 +23,8 @@ export class Clerk {
   constructor(
     private readonly desk: Desk,
     private readonly seat: string,
-    private readonly outputs: string[] | undefined,
+    private outputs: string[] | undefined,
+    private readonly mayTake: (paths: string[]) => string[] = () => [],
   ) {}
 
   /** Stages what the reply writes, or returns what the author must put right. */
@@ -37,6 +38,7 @@ export class Clerk {
       ...reply.flaws.flatMap(({ path }) => (path ? [normalPath(path)] : [])),
     ]);
     const actions = [...this.held.filter((action) => !supersedes(sent, resent, action)), ...sent];
+    this.outputs &&= unique([...this.outputs, ...this.mayTake(sent.flatMap(pathsOf))]);
     const request = {
       seat: this.seat,
       actions,

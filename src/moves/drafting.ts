@@ -27,7 +27,7 @@ export class Drafting {
     private readonly seat: string,
     private readonly desk: Desk,
   ) {
-    this.clerk = new Clerk(desk, seat, order.assignment.outputs);
+    this.clerk = new Clerk(desk, seat, order.assignment.outputs, order.mayTake);
   }
 
   /** Takes in a reply's actions, or returns what the author must put right. */

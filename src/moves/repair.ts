@@ -5,6 +5,7 @@ import type { Finding, GateResult } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Guidance } from '../protocol/request.ts';
+import { unique } from '../protocol/words.ts';
 import { changesOf, type Draft, ownerOf, versionOf, type Work } from './draft.ts';
 import { firstOf, noteDropouts } from './handover.ts';
 import { unownedPaths, widened } from './unowned.ts';
@@ -15,6 +16,8 @@ export interface Fault {
   text: string;
   /** A reviewer named this file as the one to change. */
   named?: boolean;
+  /** Mending it may take any file that no package owns. */
+  open?: boolean;
 }
 
 export function gateFaults(results: readonly GateResult[]): Fault[] {
@@ -70,6 +73,7 @@ async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidanc
     work,
     faults.flatMap(({ path, named }) => (named && path) || []),
   );
+  const isOpen = faults.some(({ open }) => open);
   const order = {
     assignment: widened(assignment, unowned),
     inputs: combine(work.inputs, changesOf(work.drafts.filter((other) => other !== draft))),
@@ -79,6 +83,7 @@ async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidanc
       paths: faults.flatMap(({ path }) => path ?? []),
     },
     guidance: guidance.text,
+    mayTake: (paths: string[]) => (isOpen ? unownedPaths(work, paths) : []),
   };
   // No other seat steps in unasked: it would become an author, and be lost as a reviewer.
   const outcome = await firstOf(run, {
@@ -89,7 +94,8 @@ async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidanc
   noteDropouts(run, assignment.role, outcome.misses);
   if (!outcome.ok || substanceOf(outcome.value) === substanceOf(draft)) return draft;
   const { answer, changeset } = outcome.value;
-  const taken = unowned.filter((path) => changeset.entries.some((entry) => entry.path === path));
+  const written = changeset.entries.map(({ path }) => path);
+  const taken = unique([...unowned.filter((path) => written.includes(path)), ...order.mayTake(written)]);
   return { ...outcome.value, assignment: widened(assignment, taken), answer: answer || draft.answer };
 }
 

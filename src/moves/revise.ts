@@ -11,6 +11,8 @@ import { type Offer, offerOf } from './offering.ts';
 import { type Fault, gateFaults, repair } from './repair.ts';
 import { runGates } from './verify.ts';
 
+const BEYOND_THE_PLAN = 'Where the comment needs it, you may also write files that no package owns.';
+
 /**
  * A clean merge is gated and offered again. No reviewer is paid to read it: every line is one that was reviewed or
  * one that the person wrote, and the check says so. Anything else leaves the offer as it was, with the cause.
@@ -112,7 +114,13 @@ function commentFaults(drafts: Draft[], comment: string, redone: Fault[]): Fault
   const chosen = choices
     .map((fits) => paths.flatMap((own) => own.find(fits) ?? []))
     .find((found) => found.length > 0);
-  return (chosen ?? []).map((path) => ({ path, text }));
+  // Only one owner may go beyond the plan, or two could write the same file.
+  const isPlanned = drafts.some(({ assignment }) => assignment.outputs);
+  return (chosen ?? []).map((path, index, all) =>
+    isPlanned && index === all.length - 1
+      ? { path, text: paragraphs(text, BEYOND_THE_PLAN), open: true }
+      : { path, text },
+  );
 }
 
 function rebase(run: Run, { result: { changeset } }: Offer): Promise<Rebased> {

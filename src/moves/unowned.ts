@@ -1,5 +1,5 @@
-// A plan can forget a file, such as the one that wires the packages in. When the release review names it, the
-// owner who is asked to mend the fault must be able to write it.
+// A plan can forget a file, such as the one that wires the packages in. When the release review names it, or a
+// person's comment needs it, the owner who is asked to mend the work must be able to write it.
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import { checkPath, pathKey } from '../protocol/paths.ts';
 import { unique } from '../protocol/words.ts';

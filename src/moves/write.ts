@@ -17,6 +17,8 @@ export interface Order {
   /** The draft to mend, and what is wrong with it. */
   mend?: { draft: Draft; faults: string; paths: string[] };
   guidance?: string;
+  /** Which of these paths it may write beyond its outputs. */
+  mayTake?(paths: string[]): string[];
   /** Ends this prompt alone, and not a later repair's. */
   closing?: string;
   /** Skills for this conversation alone, made afresh for each seat that attempts it. */

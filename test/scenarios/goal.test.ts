@@ -243,3 +243,16 @@ test('a failed package pauses the goal, and a resume runs only it and its depend
     'b/author:y',
   ]);
 });
+
+test("a comment on the offer may take a file that the plan left out, but not another owner's", async () => {
+  const blocks = `${artifact('notes.md', 'notes\n')}${artifact('x.txt', 'stolen\n')}`;
+  const { ask, act, approve, cast, machine } = gang({
+    script: { architect: two, 'author:y': [ownFile, blocks, 'Added notes.'], author: ownFile },
+  });
+  await ask(undefined, { mode });
+  const revised = await act('run.answer', { run: 'latest', text: 'Write notes on y.txt.' });
+  expect(revised).toMatchObject({ status: 'awaiting_approval', check: { outcome: 'passed' } });
+  expect(cast.prompts('reviewer').at(-1)).toContain('+notes');
+  await approve();
+  expect(machine.files()).toEqual({ 'x.txt': 'x\n', 'y.txt': 'y\n', 'notes.md': 'notes\n' });
+});
