@@ -114,7 +114,7 @@ function some(names: string[]): string {
 
 function gateResult(gate: string, command: string, outcome: Outcome, owners: Draft[]): GateResult {
   const detail = account(command, outcome);
-  if (outcome.denied) return { gate, outcome: 'not_checked', command, detail };
+  if (outcome.denied) return { gate, outcome: 'not_checked', command, denied: true, detail };
   if (outcome.exit === 0) return { gate, outcome: 'passed', command, detail: `\`${command}\` passed.` };
   const paths = owners.flatMap(({ changeset }) => changeset.entries.map(({ path }) => path));
   const cause = paths.find((path) => outcome.output.includes(path)) ?? paths.at(-1);

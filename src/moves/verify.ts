@@ -87,7 +87,8 @@ export async function verify(run: Run, work: Work, options?: GateOptions): Promi
     const faults = gateFaults(current.gates);
     const failure = shortKey(faults.map(({ text }) => text.replace(INCIDENTAL, '')));
     // No author can mend a person's refusal.
-    if (seen.has(failure) || current.gates.some(({ denied }) => denied)) break;
+    const isRefused = current.gates.some(({ outcome, denied }) => outcome === 'failed' && denied);
+    if (seen.has(failure) || isRefused) break;
     seen.add(failure);
     const scope = run.scope(`gates:${round}`);
     const mended = await repair(scope, current, faults);

@@ -70,6 +70,7 @@ test('a denied check never runs, costs no repair, and is not called passed', asy
   await goal();
   expect(gate(await deny(), 'check')).toMatchObject({
     outcome: 'not_checked',
+    denied: true,
     detail: expect.stringContaining('denied'),
   });
   expect([await ran(), cast.prompts('author').length]).toEqual([[], 1]);
