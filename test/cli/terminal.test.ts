@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, gang8Json, withSeats } from '../support/cli.ts';
 import { type Machine, machine } from '../support/machine.ts';
-import { artifact, held, ownFile, plan } from '../support/script.ts';
+import { artifact, held, ownFile, plan, skill } from '../support/script.ts';
 
 const ESC = '\u001b';
 
@@ -86,6 +86,16 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     terminal.type('\r');
     expect(await terminal.exit()).toBe(0);
     expect(user.files()).toEqual({});
+  });
+
+  test('a card is broken between words, but never in its command', async () => {
+    const user = machine();
+    const command = `echo${' word'.repeat(30)}`;
+    await withSeats(user, { lead: skill('run_tests', { command }) });
+    const { shows, screen } = atTerminal(user, 'ask "Try it."');
+    await shows(/\[a\]pprove once/);
+    expect(screen()).toContain(`Command  ${command}\n`);
+    expect(screen()).toMatch(/\n {2}Reach {4}.{1,69}\n {11}\S/);
   });
 
   test('NO_COLOR takes all colour away, and Enter leaves the decision for later', async () => {

@@ -3,11 +3,14 @@ import { gateNotices } from '../../protocol/check.ts';
 import { type Card, describeCard } from '../../protocol/command.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { inert, paint } from './style.ts';
+import { hanging } from './wrap.ts';
 
 export function showCard(card: Card): string {
   const lines = describeCard(card).map(([label, text]) => {
-    const line = `  ${label.padEnd(8)} ${inert(text)}`;
-    if (label === 'Command') return paint('bold', line);
+    const head = `  ${label.padEnd(8)} `;
+    // A break in a command would read as two commands.
+    if (label === 'Command') return paint('bold', head + inert(text));
+    const line = hanging(head, inert(text));
     return label === 'Reach' && card.sandbox === 'none' ? paint('yellow', line) : line;
   });
   const { script } = card;
@@ -18,7 +21,7 @@ export function showCard(card: Card): string {
 export function showGateNotices({ gates, run }: RunReport): string[] {
   const pictured = gates.some(({ screenshot }) => screenshot);
   return [...gateNotices(gates), ...(pictured ? [`See it with: gang8 screenshots ${run}`] : [])].map(
-    (notice) => inert(`  ${notice}`),
+    (notice) => hanging('  ', inert(notice)),
   );
 }
 

@@ -1,7 +1,7 @@
 // Markdown for a terminal. Only marks are taken away: every word and every address that a seat wrote is shown.
-import { stripVTControlCharacters } from 'node:util';
 import MarkdownIt, { type Token } from 'markdown-it';
 import { type Format, hasColour, inert, paint } from './style.ts';
+import { widthOf, wrap } from './wrap.ts';
 
 interface Node {
   token: Token;
@@ -125,29 +125,4 @@ function spans(nodes: Node[]): string {
 /** Word by word, so that a style never runs across the end of a line into a margin. */
 function styled(format: Format, text: string): string {
   return text.replace(/\S+/g, (word) => paint(format, word));
-}
-
-function wrap(text: string, columns: number): string[] {
-  return text.split('\n').flatMap((paragraph) => {
-    const lines: string[][] = [];
-    let used = Number.POSITIVE_INFINITY;
-    for (const word of paragraph.split(' ')) {
-      used += 1 + widthOf(word);
-      if (used > Math.max(columns, 20)) {
-        lines.push([]);
-        used = widthOf(word);
-      }
-      lines.at(-1)?.push(word);
-    }
-    return lines.map((words) => words.join(' '));
-  });
-}
-
-/** East Asian characters and emoji take two columns, and combining marks none. */
-function widthOf(text: string): number {
-  const plain = stripVTControlCharacters(text).replace(/\p{M}/gu, '');
-  return (
-    [...plain].length +
-    (plain.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{EPres}]/gu)?.length ?? 0)
-  );
 }

@@ -1,9 +1,8 @@
 // A seat's words: rendered as Markdown at a terminal, and as they were written anywhere else.
 import { inert } from './style.ts';
+import { usableColumns } from './wrap.ts';
 
 let render: ((text: string, columns: number) => string) | undefined;
-
-const WIDEST = 100;
 
 /** The parser is loaded only for a terminal, so that no script waits for it. */
 export async function loadMarkdown(): Promise<void> {
@@ -11,5 +10,5 @@ export async function loadMarkdown(): Promise<void> {
 }
 
 export function showProse(text: string): string {
-  return render ? render(text, Math.min(process.stdout.columns || 80, WIDEST)) : inert(text);
+  return render ? render(text, usableColumns()) : inert(text);
 }

@@ -16,6 +16,7 @@ import { oneLine } from '../../protocol/words.ts';
 import { furtherChoices, showCard, showGateNotices } from './evidence.ts';
 import { showProse } from './prose.ts';
 import { inert, paint, table } from './style.ts';
+import { hanging } from './wrap.ts';
 
 export function showProblem({ message, hint }: Problem, stream?: { isTTY?: boolean }): string {
   return `${paint('red', inert(message), stream)}\n${inert(hint)}`;
@@ -95,8 +96,8 @@ function showFinding(finding: Finding): string {
   const { quote, grounded, also = [] } = finding;
   const quoted = quote && grounded ? [paint('dim', inert(quote.replace(/^/gm, '      | ')))] : [];
   return [
-    inert(`  ${describeFinding(finding)}`),
+    hanging('  ', inert(describeFinding(finding))),
     ...quoted,
-    ...also.map(({ seat, claim }) => inert(`      ${seat} adds: ${claim}`)),
+    ...also.map(({ seat, claim }) => hanging('      ', inert(`${seat} adds: ${claim}`))),
   ].join('\n');
 }
