@@ -12,6 +12,8 @@ export interface Command extends Pick<Card, 'skill' | 'command' | 'why' | 'scrip
   staged: Changeset;
   produces?: string[];
   install?: Install;
+  /** It runs without the change, for comparison. */
+  baseline?: boolean;
   /** With another number, an earlier result no longer stands, and nor does an earlier decision on a build. */
   retries?: number;
 }
@@ -43,7 +45,7 @@ export async function runCommand(run: Run, order: Command): Promise<Outcome> {
 
 /** For a command that is already allowed. The same command on the same bytes runs once in a run. */
 export function execute(run: Run, order: Command, terms: Terms, by: 'config' | 'person'): Promise<Outcome> {
-  const { skill, command, staged, produces = [], install } = order;
+  const { skill, command, staged, produces = [], install, baseline } = order;
   const card = cardFor(order, terms.sandbox);
   const { sandbox } = card;
   const key = `command:${shortKey([command, staged.hash, produces, terms.installed, order.retries || 0])}`;
@@ -52,7 +54,7 @@ export function execute(run: Run, order: Command, terms: Terms, by: 'config' | '
     for (let attempt = 1; ; attempt++) {
       const scope = shared.scope(`attempt:${attempt}`);
       const began = await scope.step('began', null, async ({ commands }) => commands.stretch);
-      scope.note('started', { type: 'command.started', skill, command, sandbox, by });
+      scope.note('started', { type: 'command.started', skill, command, sandbox, by, baseline });
       const ran = await scope.step('ran', null, async ({ commands }, signal) => {
         if (commands.stretch !== began) return null;
         return install

@@ -71,7 +71,7 @@ async function runUsual(
   const after = permitted ? await execute(run, order, terms, by) : await runCommand(run, order);
   const result = gateResult('tests', command, after, drafts);
   if (after.denied || after.exit === 0) return [result];
-  const before = await execute(run, { ...order, staged: NO_CHANGES }, terms, by);
+  const before = await execute(run, { ...order, staged: NO_CHANGES, baseline: true }, terms, by);
   return [before.denied || before.exit === 0 ? result : apartFromOldFailures(result, before, after)];
 }
 

@@ -159,7 +159,7 @@ export function describeEvent(event: RunEvent): string {
     case 'skill.used':
       return `${event.seat} ${event.ok ? 'used' : 'was refused'} ${event.skill} ${oneLine(event.args)}`;
     case 'command.started':
-      return `Running ${oneLine(event.command)} (sandbox: ${event.sandbox}; allowed by ${event.by === 'config' ? 'your config' : 'you'})`;
+      return `Running ${oneLine(event.command)}${event.baseline ? ' without the change, to compare' : ''} (sandbox: ${event.sandbox}; allowed by ${event.by === 'config' ? 'your config' : 'you'})`;
     case 'command.finished':
       return `${oneLine(event.command)} ${event.ending}`;
     case 'reply.returned':
@@ -180,9 +180,10 @@ export function describeEvent(event: RunEvent): string {
 /** What a person must not miss about a result, in a word or two each. */
 export function describeWarnings({ check, gates, demonstration }: RunReport): string[] {
   const untested = gates.some(({ unasked, denied }) => unasked || denied);
+  const inconclusive = gates.some(({ gate, outcome }) => gate === 'tests' && outcome === 'not_checked');
   const warnings = [
     check?.outcome !== 'passed' && (check?.verdict ?? check?.outcome.toUpperCase()),
-    untested && 'TESTS NOT RUN',
+    untested ? 'TESTS NOT RUN' : inconclusive && 'TESTS INCONCLUSIVE',
     demonstration && 'Demonstration',
   ];
   return warnings.filter((word) => typeof word === 'string');

@@ -97,6 +97,8 @@ const NOTES = [
     command: z.string(),
     sandbox: Sandbox,
     by: z.enum(['config', 'person']),
+    /** It runs without the change, to see what failed already. */
+    baseline: z.boolean().optional(),
   }),
   event('command.finished', {
     key,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describeWarnings } from '../../src/protocol/describe.ts';
 import { artifact, edit, fail, PASS } from '../support/script.ts';
 import { gate, PROJECT, sum, testOf, workshop } from './workshop.ts';
 
@@ -47,12 +48,16 @@ test('tests that pass on request cost no further call', async () => {
 });
 
 test('a test that already failed is reported, and not blamed on the author', async () => {
-  const { ask, cast } = workshop({
+  const { ask, cast, events } = workshop({
     files: withOldFailure,
     config: allowed,
     script: { lead: change('b + a', 'a + b') },
   });
-  expect(gate(await ask(), 'tests')).toMatchObject({
+  const offered = await ask();
+  expect(describeWarnings(offered)).toEqual(['TESTS INCONCLUSIVE']);
+  const started = (await events()).filter(({ type }) => type === 'command.started');
+  expect(started.map(({ baseline }) => baseline)).toEqual([undefined, true]);
+  expect(gate(offered, 'tests')).toMatchObject({
     outcome: 'not_checked',
     detail: expect.stringMatching(/already failed before[\s\S]*was always broken/),
   });
