@@ -49,7 +49,7 @@ function Panel({
       ) : (
         <p class="quiet">Loading the audit trail…</p>
       )}
-      <section>
+      <section class="across">
         <h2>Across this project</h2>
         <Spending />
         <Scores />

@@ -6,10 +6,17 @@ import { useMemo } from 'preact/hooks';
 
 const markdown = markdownIt({ html: false }).disable('image');
 
+// The pattern is held against every attribute that is not named here, such as the number at which a list goes on.
+const ALLOWED = {
+  ALLOWED_URI_REGEXP: /^https?:/i,
+  ADD_URI_SAFE_ATTR: ['start', 'tabindex'],
+  FORBID_ATTR: ['style'],
+};
+
 export function Markdown({ text }: { text: string }): JSX.Element {
   const html = useMemo(
-    () =>
-      DOMPurify.sanitize(markdown.render(text), { ALLOWED_URI_REGEXP: /^https?:/i, FORBID_ATTR: ['style'] }),
+    // Code and tables may scroll, which a keyboard must be able to do.
+    () => DOMPurify.sanitize(markdown.render(text).replace(/<(pre|table)>/g, '<$1 tabindex="0">'), ALLOWED),
     [text],
   );
   return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;

@@ -30,7 +30,7 @@ function Board(): JSX.Element {
         return (
           sample && (
             <span key={model}>
-              {value} <span class="quiet">{sample}</span>
+              {value} <small class="quiet">{sample}</small>
             </span>
           )
         );

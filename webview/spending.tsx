@@ -1,6 +1,7 @@
 // What the whole project has spent, by day and seat.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { sumUsage } from '../src/protocol/spending.ts';
 import { dollars, type Usage } from '../src/protocol/usage.ts';
 import { useAnswer } from './host.ts';
 import { Table } from './table.tsx';
@@ -22,21 +23,17 @@ function Tables(): JSX.Element {
     message.kind === 'spending' ? message : undefined,
   );
   if (!answer) return <p class="quiet">Loading…</p>;
+  const spending = [...answer.spending].sort(
+    (a, b) => b.day.localeCompare(a.day) || a.seat.localeCompare(b.seat),
+  );
   return (
     <>
       <Table
         caption="Spent"
         head={['Day (UTC)', 'Seat', 'Calls', 'Tokens in', 'Tokens out', 'Cost']}
         words={2}
-        rows={answer.spending.map((row) => [
-          row.day,
-          row.seat,
-          row.calls.toLocaleString(),
-          ...[row.input_tokens, row.output_tokens].map((tokens) =>
-            tokens > 0 ? tokens.toLocaleString() : undefined,
-          ),
-          costOf(row),
-        ])}
+        rows={spending.map((row) => [row.day, row.seat, ...figuresOf(row)])}
+        total={spending.length > 1 ? ['In all', '', ...figuresOf(sumUsage(spending))] : undefined}
       />
       <Table
         caption="Prices for a million tokens"
@@ -53,6 +50,13 @@ function Tables(): JSX.Element {
       <p class="quiet">A dash stands for a figure that is not known. Money is in US dollars.</p>
     </>
   );
+}
+
+function figuresOf(usage: Usage): (string | undefined)[] {
+  const tokens = [usage.input_tokens, usage.output_tokens].map((sum) =>
+    sum > 0 ? sum.toLocaleString() : undefined,
+  );
+  return [usage.calls.toLocaleString(), ...tokens, costOf(usage)];
 }
 
 function costOf({ usd, calls, priced_calls, estimated_calls }: Usage): string | undefined {

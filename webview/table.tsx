@@ -7,10 +7,20 @@ interface Props {
   /** How many columns, from the left, hold words. */
   words: number;
   rows: ComponentChildren[][];
+  total?: ComponentChildren[];
 }
 
-export function Table({ caption, head, words, rows }: Props): JSX.Element {
+export function Table({ caption, head, words, rows, total }: Props): JSX.Element {
   const classOf = (column: number): string => (column < words ? '' : 'figure');
+  const rowOf = (cells: ComponentChildren[], row: number): JSX.Element => (
+    <tr key={row}>
+      {cells.map((cell, column) => (
+        <td key={column} class={classOf(column)}>
+          {cell ?? <span class="quiet">–</span>}
+        </td>
+      ))}
+    </tr>
+  );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section class="scrolls" aria-label={caption} tabIndex={0}>
@@ -25,17 +35,8 @@ export function Table({ caption, head, words, rows }: Props): JSX.Element {
             ))}
           </tr>
         </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column} class={classOf(column)}>
-                  {cell ?? <span class="quiet">–</span>}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
+        <tbody>{rows.map(rowOf)}</tbody>
+        {total && <tfoot>{rowOf(total, 0)}</tfoot>}
       </table>
     </section>
   );
