@@ -26,6 +26,8 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
   } = report;
   // The result below lists the faults of a refusal.
   const reason = error?.code === 'refused' && report.check ? error.message.split('\n')[0] : error?.message;
+  const caution =
+    status === 'paused' && report.agent ? `\nUnless you cancel it, ${report.agent} may resume it too.` : '';
   return (
     <header>
       <h1>{title}</h1>
@@ -56,7 +58,7 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
       {error && (
         <p
           class={`notice ${status === 'paused' || status === 'cancelled' ? 'warning' : 'error'}`}
-        >{`${reason}\n${error.hint}`}</p>
+        >{`${reason}\n${error.hint}${caution}`}</p>
       )}
       <p class="row">
         {status === 'running' && <Action action="pause" label="Stop" />}
@@ -68,6 +70,7 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
         )}
         {status === 'answered' && !report.verdict && <Action action="decide" label="Record Decision" />}
         {resumable && <Action action="cancel" label="Cancel Run" />}
+        {report.continues && <Action action="showEarlier" label="Earlier Turn" />}
         {status !== 'running' && !pending && <Action action="exportRun" label="Export…" />}
         {actions.map(({ id, title }) => (
           <Action key={id} action="runAction" contribution={id} label={title} />

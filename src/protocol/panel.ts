@@ -35,6 +35,7 @@ export const PANEL_ACTIONS = [
   'undo',
   'actOnPlan',
   'decide',
+  'showEarlier',
   'exportRun',
   'runAction',
 ] as const;

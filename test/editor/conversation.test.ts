@@ -26,6 +26,10 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
 
     await (await editor.chat('@gang and back?')).getByText('Twenty metres').waitFor();
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/how far is it\?.*Ten metres\..*and back\?/s);
+
+    await editor.row('Runs', 'and back?').click();
+    await editor.panel.getByRole('button', { name: 'Earlier Turn' }).click();
+    await editor.page.locator('.tab.active', { hasText: 'how far is it?' }).waitFor();
   });
 
   test('Stop is in the reply, where a late press is harmless, and in the title bar while the run lasts', async () => {
@@ -47,7 +51,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
 
   test('Ask sends the selection along, and its picker shows what each mode costs', async () => {
     const { editor, seats } = shared;
-    seats.cast.script = { panelist: ({ seat }) => `The view of ${seat}.`, synthesizer: 'It is Greek.' };
+    seats.cast.script = { panelist: ({ seat }) => `The view of ${seat}.`, synthesizer: '2. It is Greek.' };
     await editor.openFile('notes.txt');
     await editor.page.locator('.view-line', { hasText: 'beta' }).getByText('beta').dblclick();
     await editor.command('Gang of 8: Ask');
@@ -57,7 +61,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await editor.answerBox('Gang of 8: Ask', 'what is this?');
 
     await editor.panel.locator('.takes article', { hasText: 'The view of cy.' }).waitFor();
-    await editor.panel.getByText('It is Greek.').waitFor();
+    await editor.panel.locator('ol[start="2"]').getByText('It is Greek.').waitFor();
     expect(seats.cast.prompts('panelist').at(-1)).toContain(
       '<attachment name="notes.txt, lines 2 to 2">\nbeta\n</attachment>',
     );

@@ -10,6 +10,9 @@ test.runIf(hasEditor)('an untrusted workspace and an empty window each say what 
   await editor.command('Gang of 8: Ask');
   await editor.notification('not trusted').getByText('Manage Workspace Trust').waitFor();
   await editor.screenshot('untrusted');
+  await editor.tidy();
+  await editor.command('Gang of 8: Show Run');
+  await editor.notification('not trusted').waitFor();
 
   await Promise.all([editor.page.waitForEvent('load'), editor.command('Workspaces: Close Workspace')]);
   await editor.showViews();

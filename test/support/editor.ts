@@ -36,7 +36,7 @@ export class Editor {
     return editor;
   }
 
-  /** Also waits for the extension: until it is active, the roster says that it has no data provider. */
+  /** Also waits for the extension: until it is active, the views say that they have no data provider. */
   async showViews() {
     const icon = this.page.locator('.activitybar a[aria-label^="Gang of 8"]');
     await icon.waitFor();

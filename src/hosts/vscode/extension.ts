@@ -9,13 +9,15 @@ import { ChatModel } from './chat-model.ts';
 import { declareCommands } from './commands.ts';
 import { loadWindow } from './loading.ts';
 import { registerSnapshots } from './snapshots.ts';
-import type { Window } from './window.ts';
+import { Tree } from './trees.ts';
+import type { Trees, Window } from './window.ts';
 
 let opened: Promise<Window> | undefined;
 
 export function activate(context: vscode.ExtensionContext): GangApi {
   const contributions = new Contributions();
-  const window = loadWindow().then(({ openWindow }) => openWindow(context, contributions));
+  const trees: Trees = { roster: new Tree('gangOf8.roster'), runs: new Tree('gangOf8.runs') };
+  const window = loadWindow().then(({ openWindow }) => openWindow(context, contributions, trees));
   const projects = window.then(({ projects }) => projects);
   projects.catch((error) => vscode.window.showErrorMessage(`Gang of 8 could not start: ${error}`));
   opened = window;
@@ -27,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): GangApi {
   });
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
   context.subscriptions.push(
+    ...Object.values(trees),
     chatModel,
     participant,
     declareCommands(context.extension, window),

@@ -7,30 +7,24 @@ import { editorHint } from './hints.ts';
 import { reporting } from './messages.ts';
 import type { Projects } from './projects.ts';
 import type { Runs } from './runs.ts';
+import type { Tree } from './trees.ts';
 
 const BILLING = { subscription: 'subscription', api: 'pay per token', local: 'local' };
 
 export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<void>();
-  private readonly view: vscode.TreeView<SeatStatus>;
   private readonly parts: vscode.Disposable;
   /** Kept, because a look at the seats may start programs, and activity changes many times a run. */
   private seats: Promise<SeatStatus[]> | undefined;
   private activity = '';
-  readonly onDidChangeTreeData = this.changed.event;
 
   constructor(
+    private readonly tree: Tree<SeatStatus>,
     private readonly projects: Projects,
     private readonly runs: Runs,
   ) {
-    this.view = vscode.window.createTreeView('gangOf8.roster', {
-      treeDataProvider: this,
-      manageCheckboxStateManually: true,
-    });
+    tree.fillFrom(this);
     this.parts = vscode.Disposable.from(
-      this.view,
-      this.changed,
-      this.view.onDidChangeCheckboxState(({ items }) => this.toggle(items)),
+      tree.view.onDidChangeCheckboxState(({ items }) => this.toggle(items)),
       projects.onDidChangeSetup(() => this.reload()),
       runs.onDidChange(() => this.followActivity()),
       vscode.workspace.onDidSaveTextDocument(
@@ -92,22 +86,22 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
   }
 
   private async load(): Promise<SeatStatus[]> {
-    this.view.message = undefined;
+    this.tree.view.message = undefined;
     if (!this.projects.usable) return [];
     try {
       const { seats, lowQuota } = await (await this.projects.current()).call('seat.list', {});
-      this.view.message = adviceOn(seats) ?? (lowQuota ? LOW_QUOTA : undefined);
+      this.tree.view.message = adviceOn(seats) ?? (lowQuota ? LOW_QUOTA : undefined);
       return seats;
     } catch (error) {
       const { message, hint } = toProblem(error);
-      this.view.message = `${message}\n${editorHint(hint)}`;
+      this.tree.view.message = `${message}\n${editorHint(hint)}`;
       return [];
     }
   }
 
   private reload(): void {
     this.seats = undefined;
-    this.changed.fire();
+    this.tree.redraw();
   }
 
   /** When the work stops, the calls may have changed a seat's health. */
@@ -119,7 +113,7 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
       .join();
     if (this.activity === before) return;
     if (this.activity === '') this.reload();
-    else this.changed.fire();
+    else this.tree.redraw();
   }
 
   private async toggle(items: readonly [SeatStatus, vscode.TreeItemCheckboxState][]): Promise<void> {

@@ -71,6 +71,10 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
       () => true,
       ({ run }) => panels.open(run),
     ),
+    async showEarlier({ run }: Target) {
+      const { continues } = await projects.report(run);
+      if (continues) await panels.open(continues);
+    },
     undo: onRun(
       editor,
       'undo',

@@ -42,7 +42,9 @@ async function underReview({ reviews, runs }: Editor, fits: Fits): Promise<Targe
   return summary?.pending?.changeset === shown.changeset && !fits(summary) ? undefined : shown;
 }
 
-async function pickRun({ runs }: Editor, verb: string, fits: Fits): Promise<Target | undefined> {
+async function pickRun({ projects, runs }: Editor, verb: string, fits: Fits): Promise<Target | undefined> {
+  // With no trusted folder the list is empty whatever is stored, and this says why.
+  await projects.current();
   await runs.refresh();
   const items = runs.all.filter(fits).map(({ run, title, status, pending }) => ({
     label: title,

@@ -11,8 +11,9 @@ import { count } from '../../protocol/words.ts';
 import { registerAll } from './messages.ts';
 import { RunFilter } from './run-filter.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
+import type { Tree } from './trees.ts';
 
-type Node = RunSummary | { group: string; runs: RunSummary[] } | { more: number };
+export type RunsNode = RunSummary | { group: string; runs: RunSummary[] } | { more: number };
 
 const PAGE = 200;
 
@@ -30,19 +31,18 @@ const ICONS: Record<Status, [icon: string, colour?: string]> = {
   undone: ['discard'],
 };
 
-export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<void>();
+export class RunsView implements vscode.TreeDataProvider<RunsNode>, vscode.Disposable {
   private readonly filter = new RunFilter(() => this.redraw());
-  private readonly view: vscode.TreeView<Node>;
   private readonly parts: vscode.Disposable;
   private shown = PAGE;
-  readonly onDidChangeTreeData = this.changed.event;
+  private isDrawn = false;
 
-  constructor(private readonly runs: Runs) {
-    this.view = vscode.window.createTreeView('gangOf8.runs', { treeDataProvider: this });
+  constructor(
+    private readonly tree: Tree<RunsNode>,
+    private readonly runs: Runs,
+  ) {
+    tree.fillFrom(this);
     this.parts = vscode.Disposable.from(
-      this.view,
-      this.changed,
       runs.onDidChange(() => this.redraw()),
       registerAll({
         searchRuns: () => this.filter.search(),
@@ -56,13 +56,14 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
     );
   }
 
-  async getChildren(node?: Node): Promise<Node[]> {
+  async getChildren(node?: RunsNode): Promise<RunsNode[]> {
     if (node) {
       if (!('group' in node)) return [];
       const more = node.group === 'History' ? node.runs.length - this.shown : 0;
       return more > 0 ? [...node.runs.slice(0, this.shown), { more }] : node.runs;
     }
     if (!this.runs.loaded) await this.runs.refresh();
+    this.isDrawn = true;
     const past = this.runs.all.filter((run) => run.status !== 'running' && !waitsForPerson(run));
     // A filter never hides what needs the person.
     const groups = [
@@ -73,7 +74,7 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
     return groups.filter(({ group, runs }) => runs.length > 0 || (group === 'History' && past.length > 0));
   }
 
-  getTreeItem(node: Node): vscode.TreeItem {
+  getTreeItem(node: RunsNode): vscode.TreeItem {
     if ('run' in node) return itemOf(node);
     if ('more' in node)
       return {
@@ -90,7 +91,7 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
   }
 
   /** Tooltips are made on hover, since there are hundreds of rows. */
-  resolveTreeItem(item: vscode.TreeItem, node: Node): vscode.TreeItem {
+  resolveTreeItem(item: vscode.TreeItem, node: RunsNode): vscode.TreeItem {
     if (!('run' in node)) return item;
     const { title, status, mode, created, check, error, usage } = node;
     const origin = describeOrigin(node);
@@ -110,9 +111,10 @@ export class RunsView implements vscode.TreeDataProvider<Node>, vscode.Disposabl
 
   private redraw(): void {
     const value = this.runs.waiting.length;
-    this.view.badge = { value, tooltip: `${count(value, 'run needs', 'runs need')} you` };
-    this.view.message = this.runs.problem && `${this.runs.problem.message} ${this.runs.problem.hint}`;
-    this.changed.fire();
+    this.tree.view.badge = { value, tooltip: `${count(value, 'run needs', 'runs need')} you` };
+    this.tree.view.message = this.runs.problem && `${this.runs.problem.message} ${this.runs.problem.hint}`;
+    // It would cancel the first drawing, and the editor takes that for an empty list and shows the welcome.
+    if (this.isDrawn) this.tree.redraw();
   }
 }
 
@@ -122,15 +124,18 @@ function itemOf(summary: RunSummary): vscode.TreeItem {
   const standing =
     pending?.title ??
     (status === 'running' && active[0] ? describeActivity(active[0]) : STATUS_LABELS[status]);
+  // The end of a row is cut off, and the icon says "Answered" too.
+  const isAnswered = status === 'answered';
   const facts = [
     check &&
       check.outcome !== 'passed' &&
       check.outcome !== status &&
       (check.verdict ?? check.outcome.toUpperCase()),
-    standing,
+    !isAnswered && standing,
     summary.mode === BLIND_MODE && 'blind council',
     describeOrigin(summary),
     demonstration && 'demonstration',
+    isAnswered && standing,
   ];
   const abilities = {
     run,

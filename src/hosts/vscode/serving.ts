@@ -1,8 +1,11 @@
 // Serves this window's project over HTTP, on loopback, for as long as the setting says so.
 import * as vscode from 'vscode';
+import { GangError, toProblem } from '../../protocol/problem.ts';
 import type { HttpServer } from '../http/server.ts';
 import { registerAll, reporting } from './messages.ts';
 import type { Projects } from './projects.ts';
+
+const PORT_HINT = 'Set gangOf8.http.port to a free one up to 65535, or to 0 for one that suits each window.';
 
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('gangOf8.http');
 
@@ -40,6 +43,9 @@ export class Serving implements vscode.Disposable {
   }
 
   private async serve(port: number): Promise<HttpServer> {
+    // The editor lets any value be saved, and Node would take a word for the name of a socket to create.
+    if (!Number.isInteger(port) || port < 0 || port > 65_535)
+      throw new GangError('usage', `${JSON.stringify(port)} is no port, so HTTP is not served.`, PORT_HINT);
     const { serveHttp } = await import('../http/server.ts');
     const { projects } = this;
     // The first folder, and not the one in use: a script's project must not change with the open file.
@@ -47,6 +53,8 @@ export class Serving implements vscode.Disposable {
       port,
       app: async () => (await projects.all())[0] ?? projects.current(),
       open: (folder) => projects.open(folder),
+    }).catch((error) => {
+      throw new GangError('failed', toProblem(error).message, PORT_HINT);
     });
   }
 

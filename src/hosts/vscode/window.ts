@@ -1,5 +1,6 @@
 // Everything of ours that a window shows and does, put together once activation is over.
 import type * as vscode from 'vscode';
+import type { SeatStatus } from '../../protocol/seats.ts';
 import type { Contributions } from './api/contributions.ts';
 import { registerRunActions } from './api/extras.ts';
 import { Attention } from './attention.ts';
@@ -19,19 +20,29 @@ import { registerRosterCommands } from './roster-commands.ts';
 import { RosterView } from './roster-view.ts';
 import { registerRunCommands } from './run-commands.ts';
 import { Runs } from './runs.ts';
-import { RunsView } from './runs-view.ts';
+import { type RunsNode, RunsView } from './runs-view.ts';
 import { registerSeatCommands } from './seat-commands.ts';
 import { Serving } from './serving.ts';
 import { settleDeliveries } from './settle.ts';
 import { registerStartCommands } from './start-commands.ts';
 import { showStatus } from './status-bar.ts';
 import { registerTour } from './tour.ts';
+import type { Tree } from './trees.ts';
+
+export interface Trees {
+  roster: Tree<SeatStatus>;
+  runs: Tree<RunsNode>;
+}
 
 export interface Window extends Editor {
   chat: vscode.ChatRequestHandler;
 }
 
-export function openWindow(context: vscode.ExtensionContext, contributions: Contributions): Window {
+export function openWindow(
+  context: vscode.ExtensionContext,
+  contributions: Contributions,
+  trees: Trees,
+): Window {
   settleDeliveries();
   const projects = new Projects(context, contributions);
   const runs = new Runs(projects);
@@ -49,9 +60,9 @@ export function openWindow(context: vscode.ExtensionContext, contributions: Cont
   context.subscriptions.push(
     ...Object.values(editor),
     output(),
-    new RosterView(projects, runs),
+    new RosterView(trees.roster, projects, runs),
     registerRosterCommands(projects),
-    new RunsView(runs),
+    new RunsView(trees.runs, runs),
     showStatus(runs),
     registerStartCommands(editor),
     registerRunCommands(editor),

@@ -47,6 +47,11 @@ export function programTests(shared: Neighbourhood) {
         ),
       )
       .toBe('closed');
+
+    await set('gangOf8.http.port', 'eighty');
+    await set('gangOf8.http.enabled', true);
+    await editor.notification('"eighty" is no port').waitFor();
+    await set('gangOf8.http.enabled', false);
   });
 
   test('a run is exported as a patch, and cancelled only after a confirmation', async () => {
