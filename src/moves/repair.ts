@@ -57,11 +57,16 @@ export async function repair(
   guidance: Guidance = {},
 ): Promise<Work | undefined> {
   const drafts = await Promise.all(
-    work.drafts.map((draft, index) => {
+    work.drafts.map(async (draft, index) => {
       const own = faults.filter(({ path }) => ownerOf(work.drafts, path) === draft);
-      return own.length > 0
-        ? mend(run.scope(`repair:${draft.assignment.package ?? index + 1}`), work, draft, own, guidance)
-        : draft;
+      if (own.length === 0) return draft;
+      const { package: id } = draft.assignment;
+      const scope = run.scope(`repair:${id ?? index + 1}`);
+      const mended = await mend(scope, work, draft, own, guidance);
+      // What is mended as part of the whole has no review of its own to come.
+      if (id && !work.package)
+        scope.note('done', { type: 'package.changed', package: id, state: 'done', seat: mended.seat });
+      return mended;
     }),
   );
   return drafts.some((draft, index) => draft !== work.drafts[index]) ? { ...work, drafts } : undefined;

@@ -252,6 +252,7 @@ test("a comment on the offer may take a file that the plan left out, but not ano
   await ask(undefined, { mode });
   const revised = await act('run.answer', { run: 'latest', text: 'Write notes on y.txt.' });
   expect(revised).toMatchObject({ status: 'awaiting_approval', check: { outcome: 'passed' } });
+  expect(revised.packages.map(({ state }) => state)).toEqual(['done', 'done']);
   expect(cast.prompts('reviewer').at(-1)).toContain('+notes');
   await approve();
   expect(machine.files()).toEqual({ 'x.txt': 'x\n', 'y.txt': 'y\n', 'notes.md': 'notes\n' });
