@@ -1,10 +1,22 @@
 // Makes the .vsix, in the project's root or at the given path.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { writeLicences } from './lib/licences.mjs';
 import { ensureBuilt } from './lib/project.mjs';
 import { ROOT } from './lib/shell.mjs';
 
+const LISTING = 'dist/listing.md';
+
+/** An extension's page resolves only absolute addresses, so pictures would show as broken and links lead nowhere. */
+function asListing(readme) {
+  return readme
+    .replace(/^!\[.*\n\n|^.*`npm run screenshots`.*\n\n/gm, '')
+    .replace(/\[([^\]]+)\]\((docs\/[^)#]+)[^)]*\)/g, '$1 (`$2`)');
+}
+
 ensureBuilt();
 writeLicences();
+writeFileSync(join(ROOT, LISTING), asListing(readFileSync(join(ROOT, 'README.md'), 'utf8')));
 const { createVSIX } = await import('@vscode/vsce');
 await createVSIX({
   cwd: ROOT,
@@ -12,5 +24,5 @@ await createVSIX({
   // Everything is bundled, so node_modules stays out.
   dependencies: false,
   allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+  readmePath: LISTING,
 });

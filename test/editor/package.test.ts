@@ -15,6 +15,7 @@ test.runIf(tools.editor)(
     const names = Object.keys(files).map((name) => name.replace('extension/', '').toLowerCase());
     const { icon, categories } = JSON.parse(strFromU8(files['extension/package.json']));
     expect(names).toEqual(expect.arrayContaining([icon, 'readme.md', 'changelog.md', 'license.txt']));
+    expect(strFromU8(files['extension/readme.md'])).not.toMatch(/\]\((?!https:)/);
     expect(categories).toContain('AI');
     expect(
       names.filter((name) => /^(src|test|webview|scripts|node_modules)\/|(?<!\.d)\.(tsx?|map)$/.test(name)),
