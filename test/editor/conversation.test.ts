@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { execaSync } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { gang8Json } from '../support/cli.ts';
 import { hasEditor, sharedEditor, THEMES } from '../support/editor.ts';
 import { listen } from '../support/loopback.ts';
 import { artifact, edit, fail, held, ownFile, PASS, plan, skill } from '../support/script.ts';
@@ -33,7 +34,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
   });
 
   test('Stop is in the reply, where a late press is harmless, and in the title bar while the run lasts', async () => {
-    const { editor, seats } = shared;
+    const { editor, machine, seats } = shared;
     seats.cast.script = { lead: held('Never.') };
     const reply = await editor.chat('@gang dawdle');
     const stop = editor.page.locator('.auxiliarybar [aria-label="Stop the Gang"]:visible');
@@ -47,6 +48,11 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await editor.row('Runs', 'dawdle').filter({ hasText: 'is working' }).waitFor();
     await reply.getByRole('button', { name: 'Stop' }).click();
     await editor.row('Runs', 'dawdle').filter({ hasText: 'Paused' }).waitFor();
+
+    await gang8Json(machine, 'delete', (await gang8Json(machine, 'show', 'latest')).run);
+    await editor.row('Runs', 'dawdle').waitFor({ state: 'detached' });
+    await reply.getByRole('button', { name: 'Stop' }).click();
+    await editor.notification('that run has been deleted').waitFor();
   });
 
   test('Ask sends the selection along, and its picker shows what each mode costs', async () => {

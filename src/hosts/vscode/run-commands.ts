@@ -6,6 +6,7 @@ import { describeCard } from '../../protocol/command.ts';
 import { STATUS_LABELS } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Target } from '../../protocol/panel.ts';
+import { toProblem } from '../../protocol/problem.ts';
 import { isFinal } from '../../protocol/state.ts';
 import { oneLine } from '../../protocol/words.ts';
 import type { Editor } from './editor.ts';
@@ -43,12 +44,7 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
       'stop',
       ({ status }) => status === 'running',
       async (target) => {
-        // A button in chat cannot be taken away, so it outlives its run.
-        const { run, title, status } = await projects.report(target.run);
-        if (status === 'running') return stop('run.pause')(target);
-        const standing = STATUS_LABELS[status].toLowerCase();
-        const show = { title: 'Show Run', command: 'gangOf8.showRun', arguments: [run] };
-        tell(`Nothing to stop: "${oneLine(title, 40)}" is no longer running (${standing}).`, show);
+        if (await stillRuns(editor, target)) await stop('run.pause')(target);
       },
     ),
     cancel: onRun(
@@ -108,6 +104,20 @@ async function withCardShown({ projects }: Editor, target: Target): Promise<Targ
     ...allowances,
   );
   return chosen && { run: target.run, id: pending.id, always: chosen.always };
+}
+
+/** A button in chat cannot be taken away, so it outlives its run. */
+async function stillRuns({ projects }: Editor, { run }: Target): Promise<boolean> {
+  const report = await projects.report(run).catch((error) => {
+    if (toProblem(error).code !== 'not_found') throw error;
+  });
+  if (report?.status === 'running') return true;
+  if (report) {
+    const standing = STATUS_LABELS[report.status].toLowerCase();
+    const show = { title: 'Show Run', command: 'gangOf8.showRun', arguments: [run] };
+    tell(`Nothing to stop: "${oneLine(report.title, 40)}" is no longer running (${standing}).`, show);
+  } else tell('Nothing to stop: that run has been deleted.');
+  return false;
 }
 
 async function confirmCancel({ projects }: Editor, target: Target): Promise<boolean> {
