@@ -1,9 +1,9 @@
 // Maps a project path to a place on disk, and refuses any that is not plainly a file inside the root.
 import type { Stats } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { checkPath, parentsOf, pathKey } from '../protocol/paths.ts';
 import { systemCode } from '../protocol/problem.ts';
+import { entriesIn, lstat } from './looks.ts';
 
 /** `stats` is absent when no file is there yet. `linked` says that a symbolic link is in the way. */
 export type Place =
@@ -18,8 +18,6 @@ export class Confinement {
   /** Kept while a folder is unchanged, so that many files in one folder cost one listing. */
   private readonly listings = new Map<string, { stamp: number; listing: Promise<Listing> }>();
 
-  private readonly looks = new Map<string, Promise<Stats>>();
-
   /** `root` is a real path, which need not exist yet. */
   constructor(readonly root: string) {}
 
@@ -30,7 +28,7 @@ export class Confinement {
     const { path } = checked;
     const file = join(this.root, path);
     try {
-      let stats = await this.look(this.root);
+      let stats = await lstat(this.root);
       for (const part of [...parentsOf(path), path]) {
         if (!stats.isDirectory())
           return { ok: false, reason: `${dirname(part)} is a file, so nothing can be inside it.` };
@@ -40,7 +38,7 @@ export class Confinement {
           const reason = `${part} differs from the existing ${twin} only by case or Unicode form; some systems take them for one name.`;
           return { ok: false, reason };
         }
-        stats = await (part === path ? lstat(file) : this.look(join(this.root, part)));
+        stats = await lstat(join(this.root, part));
         if (stats.isSymbolicLink())
           return { ok: false, linked: true, reason: `${part} is a symbolic link, and is not followed.` };
       }
@@ -55,19 +53,12 @@ export class Confinement {
     }
   }
 
-  /** Files that are placed at the same moment share one look at each folder above them. */
-  private look(folder: string): Promise<Stats> {
-    const look = this.looks.get(folder) ?? lstat(folder).finally(() => this.looks.delete(folder));
-    this.looks.set(folder, look);
-    return look;
-  }
-
   private listing(folder: string, { mtimeMs: stamp }: Stats): Promise<Listing> {
     const known = this.listings.get(folder);
     if (known?.stamp === stamp) return known.listing;
-    const listing = readdir(folder).then((names) => ({
-      names: new Set(names),
-      spellings: new Map(names.map((name) => [pathKey(name), name])),
+    const listing = entriesIn(folder).then((entries) => ({
+      names: new Set(entries.map(({ name }) => name)),
+      spellings: new Map(entries.map(({ name }) => [pathKey(name), name])),
     }));
     this.listings.set(folder, { stamp, listing });
     listing.catch(() => this.listings.delete(folder));

@@ -1,6 +1,6 @@
 // The only code that writes to a project: every file of a changeset, or none. The caller holds the project's lock.
-import { constants, existsSync } from 'node:fs';
-import { access, chmod, rm, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, rm } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import type { Commit } from '../engine/ports/project.ts';
 import type { Changeset, Entry, Receipt } from '../protocol/changeset.ts';
@@ -11,9 +11,10 @@ import { listOf, unique } from '../protocol/words.ts';
 import { atOnce } from './at-once.ts';
 import { Confinement } from './confine.ts';
 import { type Journal, removeIfEmpty, rollBack, spareOf, syncFolder, writeJournal } from './journal.ts';
+import { isWritable, lstat, readIfThere } from './looks.ts';
 import type { Site } from './rebase.ts';
 import { hashOf, lookAt, type Target } from './target.ts';
-import { type FileWrite, readIfThere } from './writer.ts';
+import type { FileWrite } from './writer.ts';
 
 export interface Transaction {
   changeset: Changeset;
@@ -110,14 +111,7 @@ async function inspect({ root, writer }: Site, { entries }: Changeset): Promise<
 
 /** Renaming over a file would succeed all the same, against its owner's wish. */
 async function isReadOnly({ file, stats }: Target): Promise<boolean> {
-  if (!stats) return false;
-  return (
-    (stats.mode & 0o222) === 0 ||
-    access(file, constants.W_OK).then(
-      () => false,
-      () => true,
-    )
-  );
+  return stats !== undefined && ((stats.mode & 0o222) === 0 || !(await isWritable(file)));
 }
 
 function missingFolders(writes: FileWrite[]): string[] {
@@ -133,7 +127,7 @@ async function verify(writes: FileWrite[]): Promise<void> {
   await atOnce(writes, async ({ file, after, mode }) => {
     if (hashOf(await readIfThere(file)) !== hashOf(after))
       throw new Error(`${file} does not hold the right bytes`);
-    if (after && mode !== undefined && ((await stat(file)).mode & PERMISSIONS) !== mode)
+    if (after && mode !== undefined && ((await lstat(file)).mode & PERMISSIONS) !== mode)
       await chmod(file, mode);
   });
   await atOnce(unique(writes.map(({ file }) => dirname(file))), syncFolder);

@@ -5,8 +5,9 @@ import type { Blobs } from '../engine/ports/store.ts';
 import { FORMAT_VERSION } from '../protocol/events.ts';
 import { GangError, systemCode } from '../protocol/problem.ts';
 import { Confinement } from './confine.ts';
+import { readIfThere } from './looks.ts';
 import { hashOf } from './target.ts';
-import { diskWriter, readIfThere } from './writer.ts';
+import { diskWriter } from './writer.ts';
 
 export interface Journal {
   v: number;

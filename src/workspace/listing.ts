@@ -1,8 +1,9 @@
 // The files that seats may see, found without holding up the event loop however large the project is.
-import { type Dirent, readdirSync, statSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+
+import { type Dirent, statSync } from 'node:fs';
 import { sep } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { entriesIn } from './looks.ts';
+import { rest } from './pace.ts';
 import { RULE_FILES, type Rules } from './withheld.ts';
 
 interface Walk {
@@ -21,12 +22,8 @@ interface Folder {
   rules: Rules;
 }
 
-const STRETCH_MS = 8;
 const ENTRIES_AT_ONCE = 256;
 const FOLDERS_AHEAD = 8;
-/** What reading a folder may take on average, and by how much all reads together may pass that. */
-const QUICK_READ_MS = 0.25;
-const PATIENCE_MS = 25;
 /** A smaller project is simply walked again. */
 const KEPT_FROM_FILES = 5000;
 /** Bounds the harm where a file system keeps its times badly. */
@@ -36,8 +33,6 @@ const TICK_MS = 2000;
 
 export class Listing {
   private last: Walk | undefined;
-  private restsAt = 0;
-  private patienceMs = 0;
 
   /** `isHidden` is asked of each folder that the rules would show. */
   constructor(
@@ -48,7 +43,6 @@ export class Listing {
   async files(rules: Rules): Promise<readonly string[]> {
     if (this.last && (await this.stillHolds(this.last, rules))) return this.last.files;
     const walk: Walk = { files: [], sources: [], rules: rules.text, began: Date.now() };
-    this.patienceMs = PATIENCE_MS;
     await this.visit(walk, await this.open(walk, '', rules));
     this.last = walk.files.length >= KEPT_FROM_FILES ? walk : undefined;
     return walk.files;
@@ -72,30 +66,16 @@ export class Listing {
   }
 
   private async open(walk: Walk, prefix: string, above: Rules): Promise<Folder> {
-    if (performance.now() > this.restsAt) await this.pace();
-    const entries = prefix !== '' && this.isHidden(prefix) ? [] : await this.entriesOf(prefix);
+    const entries =
+      prefix !== '' && this.isHidden(prefix) ? [] : await entriesIn(this.root + sep + prefix).catch(() => []);
     const rules = prefix === '' ? above : await above.enter(prefix, entries);
     const names: string[] = [];
     walk.sources.push(prefix, ...entries.filter(holdsRules).map(({ name }) => prefix + name));
     for (let at = 0; at < entries.length; at += ENTRIES_AT_ONCE) {
-      if (performance.now() > this.restsAt) await this.pace();
+      await rest();
       addShown(names, prefix, entries.slice(at, at + ENTRIES_AT_ONCE), rules);
     }
     return { prefix, names: names.sort(), rules };
-  }
-
-  /** Waiting for a quick disk takes half the time of asking it in the background. A slow one must not be waited for. */
-  private async entriesOf(folder: string): Promise<Dirent[]> {
-    const [path, options] = [this.root + sep + folder, { withFileTypes: true } as const];
-    const began = performance.now();
-    try {
-      if (this.patienceMs < 0) return await readdir(path, options);
-      const entries = readdirSync(path, options);
-      this.patienceMs += QUICK_READ_MS - (performance.now() - began);
-      return entries;
-    } catch {
-      return [];
-    }
   }
 
   /** Adding, removing or renaming a file changes its folder's time. */
@@ -103,7 +83,7 @@ export class Listing {
     if (rules !== now.text || Math.abs(Date.now() - began) > KEPT_MS) return false;
     try {
       for (const source of sources) {
-        if (performance.now() > this.restsAt) await this.pace();
+        await rest();
         const { ctimeMs, mtimeMs } = statSync(this.root + sep + source);
         if (Math.max(ctimeMs, mtimeMs) > began - TICK_MS) return false;
       }
@@ -111,11 +91,6 @@ export class Listing {
     } catch {
       return false;
     }
-  }
-
-  private async pace(): Promise<void> {
-    await nextTurn();
-    this.restsAt = performance.now() + STRETCH_MS;
   }
 }
 

@@ -3,7 +3,8 @@ import type { Stats } from 'node:fs';
 import { sha256 } from '../protocol/hash.ts';
 import { MAX, megabytes } from '../protocol/size-limits.ts';
 import type { Confinement } from './confine.ts';
-import { readFile, type Writer } from './writer.ts';
+import { readFile } from './looks.ts';
+import type { Writer } from './writer.ts';
 
 export interface Target {
   ok: true;

@@ -4,8 +4,8 @@ import { dirname, join, posix, relative } from 'node:path';
 import { normalPath, parentsOf } from '../protocol/paths.ts';
 import { systemCode } from '../protocol/problem.ts';
 import { codec } from './codec.ts';
+import { readIfThere } from './looks.ts';
 import { Patterns } from './patterns.ts';
-import { readIfThere } from './writer.ts';
 
 const ALWAYS = new Patterns(
   `.git node_modules/ .gang8-*.tmp

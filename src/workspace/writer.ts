@@ -1,11 +1,11 @@
 // How approved bytes get into files. The editor has its own way, so that open documents follow.
-import * as fs from 'node:fs';
-import { chmod, chown, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { chmod, chown, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { systemCode } from '../protocol/problem.ts';
 import { atOnce } from './at-once.ts';
+import { lstat, readIfThere } from './looks.ts';
 
 /** Null stands for no file. */
 export interface FileWrite {
@@ -15,7 +15,7 @@ export interface FileWrite {
   /** A name beside the file that the writer may use meanwhile. The journal knows it, so it is never left behind. */
   spare: string;
   mode?: number;
-  owner?: Pick<fs.Stats, 'uid' | 'gid'>;
+  owner?: Pick<Stats, 'uid' | 'gid'>;
 }
 
 export interface Writer {
@@ -29,9 +29,6 @@ export interface Writer {
   save(file: string): Promise<void>;
   write(writes: FileWrite[]): Promise<void>;
 }
-
-// For a small file this takes half the processor time of the one in fs/promises.
-export const readFile = promisify(fs.readFile);
 
 const PAUSES_MS = [20, 80, 300, 600];
 
@@ -47,7 +44,7 @@ export const diskWriter: Writer = {
     await atOnce(writes, async ({ after, spare, mode, owner }) => {
       if (after === null) return;
       await writeFile(spare, after, { flag: 'wx', flush: true, mode });
-      const made = await stat(spare);
+      const made = await lstat(spare);
       const isForeign = owner?.uid !== made.uid || owner.gid !== made.gid;
       // Only root may give a file away; anyone else keeps what the system allows.
       if (owner && isForeign) await chown(spare, owner.uid, owner.gid).catch(() => {});
@@ -61,13 +58,6 @@ export const diskWriter: Writer = {
     }
   },
 };
-
-export function readIfThere(file: string): Promise<Buffer | null> {
-  return readFile(file).catch((error: unknown) => {
-    if (systemCode(error) === 'ENOENT') return null;
-    throw error;
-  });
-}
 
 /** On Windows, a virus scanner or an indexer holds a fresh file for a moment. */
 async function patiently(act: () => Promise<void>): Promise<void> {
