@@ -8,7 +8,7 @@ import { fold, type RunState } from '../protocol/state.ts';
 import type { LogWriter } from '../store/log.ts';
 import { rebase } from '../workspace/rebase.ts';
 import type { Context } from './context.ts';
-import { deliveryOf, siteOf } from './workspace.ts';
+import { deliveryOf, destinationOf } from './workspace.ts';
 
 export function requireDelivered({ start, status, result }: RunState): Result {
   if (status === 'delivered' && result) return result;
@@ -24,7 +24,10 @@ export async function undo(context: Context, log: LogWriter): Promise<void> {
   const state = fold(log.events);
   const { start } = state;
   const result = requireDelivered(state);
-  const { entries, merged, overlaps } = await rebase(siteOf(context, start), inverse(result.changeset));
+  const { entries, merged, overlaps } = await rebase(
+    destinationOf(context, start),
+    inverse(result.changeset),
+  );
   if (overlaps.length > 0) {
     throw new GangError(
       'conflict',

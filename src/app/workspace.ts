@@ -11,7 +11,7 @@ import { openBlobs } from '../store/blobs.ts';
 import { ProjectStore } from '../store/layout.ts';
 import { transact } from '../workspace/delivery.ts';
 import { openProject } from '../workspace/project.ts';
-import type { Site } from '../workspace/rebase.ts';
+import type { Destination } from '../workspace/rebase.ts';
 import { withSource } from '../workspace/source.ts';
 import { diskWriter } from '../workspace/writer.ts';
 import type { Context } from './context.ts';
@@ -47,7 +47,10 @@ function realPathOf(path: string): string {
   return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }
 
-export function siteOf({ root, host, store }: Context, { run, request, config }: RunStart): Site {
+export function destinationOf(
+  { root, host, store }: Context,
+  { run, request, config }: RunStart,
+): Destination {
   const keys = new KnownKeys(host, { config });
   return {
     root: request.to ?? root,
@@ -58,20 +61,20 @@ export function siteOf({ root, host, store }: Context, { run, request, config }:
 }
 
 export function projectOf(context: Context, start: RunStart): Project {
-  const site = siteOf(context, start);
+  const destination = destinationOf(context, start);
   const { from } = start.request;
-  const project = openProject(site, context.home);
-  return from ? withSource(project, openProject({ ...site, root: from }, context.home)) : project;
+  const project = openProject(destination, context.home);
+  return from ? withSource(project, openProject({ ...destination, root: from }, context.home)) : project;
 }
 
 /** Writes a changeset as one transaction of the run. The log's last event is the one that announced it. */
 export function deliveryOf(context: Context, start: RunStart, log: Log) {
-  const site = siteOf(context, start);
-  const target = new ProjectStore(context.home, site.root);
+  const destination = destinationOf(context, start);
+  const target = new ProjectStore(context.home, destination.root);
   return (changeset: Changeset, commit: Commit, undoing?: Receipt): Promise<Problem | undefined> => {
     const origin = { project: context.root, run: start.run, seq: log.events.length };
     return whileLocked(context, target, () =>
-      transact(site, { changeset, journalFile: target.journal, origin, commit, undoing }),
+      transact(destination, { changeset, journalFile: target.journal, origin, commit, undoing }),
     ).catch(toProblem);
   };
 }

@@ -12,7 +12,7 @@ import { atOnce } from './at-once.ts';
 import { Confinement } from './confine.ts';
 import { type Journal, removeIfEmpty, rollBack, spareOf, syncFolder, writeJournal } from './journal.ts';
 import { isWritable, lstat, readIfThere } from './looks.ts';
-import type { Site } from './rebase.ts';
+import type { Destination } from './rebase.ts';
 import { hashOf, lookAt, type Target } from './target.ts';
 import type { FileWrite } from './writer.ts';
 
@@ -29,10 +29,13 @@ type Inspected = Target & { entry: Entry };
 
 const PERMISSIONS = 0o7777;
 
-export async function transact(site: Site, transaction: Transaction): Promise<Problem | undefined> {
-  const { root, blobs, writer } = site;
+export async function transact(
+  destination: Destination,
+  transaction: Transaction,
+): Promise<Problem | undefined> {
+  const { root, blobs, writer } = destination;
   const { changeset, journalFile, origin, commit, undoing } = transaction;
-  const targets = await inspect(site, changeset);
+  const targets = await inspect(destination, changeset);
   if (!Array.isArray(targets)) return targets;
 
   const modes = new Map(
@@ -76,7 +79,7 @@ export async function transact(site: Site, transaction: Transaction): Promise<Pr
       deleted: files.flatMap(({ path, after, mode }) => (after === null && mode ? [{ path, mode }] : [])),
     });
   } catch (error) {
-    return abandon(site, journal, journalFile, error);
+    return abandon(destination, journal, journalFile, error);
   }
   // It is done whatever becomes of these; the next command clears a journal that the log shows to be finished.
   await removeIfEmpty(undoing?.folders.map((folder) => join(root, folder)) ?? []).catch(() => {});
@@ -85,7 +88,10 @@ export async function transact(site: Site, transaction: Transaction): Promise<Pr
 }
 
 /** Every target, if each still holds the bytes that the change was made against and may be written. */
-async function inspect({ root, writer }: Site, { entries }: Changeset): Promise<Inspected[] | Problem> {
+async function inspect(
+  { root, writer }: Destination,
+  { entries }: Changeset,
+): Promise<Inspected[] | Problem> {
   const confinement = new Confinement(root);
   const targets: Inspected[] = [];
   const changed: string[] = [];
@@ -134,7 +140,7 @@ async function verify(writes: FileWrite[]): Promise<void> {
 }
 
 async function abandon(
-  { blobs }: Site,
+  { blobs }: Destination,
   journal: Journal,
   journalFile: string,
   cause: unknown,

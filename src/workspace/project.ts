@@ -8,14 +8,14 @@ import { systemCode } from '../protocol/problem.ts';
 import { withPaths } from '../protocol/sorted-paths.ts';
 import { Confinement } from './confine.ts';
 import { Listing } from './listing.ts';
-import { rebase, type Site } from './rebase.ts';
+import { type Destination, rebase } from './rebase.ts';
 import { sift } from './sieve.ts';
 import { lookAt } from './target.ts';
 import { isWithheld, Rules } from './withheld.ts';
 
 /** `home` holds the stored runs, which may lie inside the project. */
-export function openProject(site: Site, home: string): Project {
-  const { root, writer } = site;
+export function openProject(destination: Destination, home: string): Project {
+  const { root, writer } = destination;
   const confinement = new Confinement(root);
   const stores = ['projects', 'deliveries'].map((name) => join(home, name, sep));
   const isStored = (path: string): boolean => stores.some((store) => join(root, path, sep).startsWith(store));
@@ -83,6 +83,6 @@ export function openProject(site: Site, home: string): Project {
       });
     },
 
-    rebase: (changeset) => rebase(site, changeset, (path) => isWithheld(root, path)),
+    rebase: (changeset) => rebase(destination, changeset, (path) => isWithheld(root, path)),
   };
 }

@@ -7,7 +7,7 @@ import { mergeBytes } from './merge.ts';
 import { hashOf, lookAt } from './target.ts';
 import type { Writer } from './writer.ts';
 
-export interface Site {
+export interface Destination {
   /** A real path. */
   root: string;
   blobs: Blobs;
@@ -18,7 +18,7 @@ export interface Site {
 
 /** `withholds` names the files whose text must stay out of the changeset, because seats will see it. */
 export async function rebase(
-  { root, blobs, writer, keyIn }: Site,
+  { root, blobs, writer, keyIn }: Destination,
   changeset: Changeset,
   withholds: (path: string) => Promise<boolean> = async () => false,
 ): Promise<Rebased> {
