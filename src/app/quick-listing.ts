@@ -1,7 +1,7 @@
 // The list of runs for scripts that poll it, with none of the coordinator loaded.
 import { realpathSync } from 'node:fs';
 import type { RunSummary } from '../protocol/report.ts';
-import { jsonList } from '../store/index-rows.ts';
+import { type IndexRow, jsonList } from '../store/index-rows.ts';
 import { openJournals, ProjectStore } from '../store/layout.ts';
 import { Listing } from '../store/listing.ts';
 import { RunIndex } from '../store/run-index.ts';
@@ -21,16 +21,16 @@ export async function listedRuns({
   const listing = await Listing.open(store);
   const current = listing.current();
   if (current) return current;
-  const summaries: Buffer[] = [];
+  const summaries: IndexRow['summary'][] = [];
   for (const { summary, isRunning, parsed } of await new RunIndex(store, async () => listing).rows())
     summaries.push(isRunning && parsed ? await standing(parsed, store, assets) : summary);
   return jsonList(summaries);
 }
 
-async function standing(run: RunSummary, store: ProjectStore, assets: string): Promise<Buffer> {
+async function standing(run: RunSummary, store: ProjectStore, assets: string): Promise<string> {
   const [{ History }, { OpenLogs }] = await Promise.all([
     import('./history.ts'),
     import('../store/open-logs.ts'),
   ]);
-  return Buffer.from(JSON.stringify(new History(store, new OpenLogs(), assets).standing(run)));
+  return JSON.stringify(new History(store, new OpenLogs(), assets).standing(run));
 }

@@ -23,15 +23,15 @@ export class IndexFile implements RowFile {
     return new IndexFile(file, bytes && isSound(bytes) ? new Database(bytes) : new Database().run(fresh));
   }
 
-  /** In batches, each fetched as one blob: sql.js takes far longer to hand over text, value by value. */
+  /** In batches, each fetched as one text: sql.js takes far longer to hand over values one by one, or a blob. */
   *batches(): Generator<IndexRow[]> {
-    const query = `SELECT max(rowid), CAST(group_concat(concat_ws(char(9), id, stamp, created, summary) || char(10), '') AS BLOB)
+    const query = `SELECT max(rowid), group_concat(concat_ws(char(9), id, stamp, created, summary), char(10))
       FROM (SELECT rowid, * FROM runs WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE})`;
     for (let after = 0; ; ) {
-      const [last, blob] = this.database.exec(query, [after])[0]?.values[0] ?? [];
-      if (!(blob instanceof Uint8Array)) return;
+      const [last, lines] = this.database.exec(query, [after])[0]?.values[0] ?? [];
+      if (typeof lines !== 'string') return;
       after = Number(last);
-      yield rowsIn(Buffer.from(blob.buffer, blob.byteOffset, blob.length));
+      yield lines.split('\n').map(rowIn);
     }
   }
 
@@ -67,22 +67,8 @@ function checksumOf(bytes: Buffer): number {
     .readUInt32BE();
 }
 
-/** A row a line, with tabs between its fields. JSON holds neither. */
-function rowsIn(lines: Buffer): IndexRow[] {
-  // In Latin-1 a character is a byte, so places in the text are places in the buffer.
-  const text = lines.toString('latin1');
-  const rows: IndexRow[] = [];
-  for (let start = 0; start < text.length; ) {
-    const json = text.indexOf('\t{', start) + 1;
-    const end = text.indexOf('\n', json);
-    const fields = text.slice(start, json).split('\t');
-    rows.push({
-      id: fields[0] ?? '',
-      stamp: fields[1] ?? '',
-      created: Number(fields[2]),
-      summary: lines.subarray(json, end),
-    });
-    start = end + 1;
-  }
-  return rows;
+/** JSON holds neither a tab nor a line break. */
+function rowIn(line: string): IndexRow {
+  const [id = '', stamp = '', created, summary = ''] = line.split('\t');
+  return { id, stamp, created: Number(created), summary };
 }

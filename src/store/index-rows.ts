@@ -12,8 +12,8 @@ export interface IndexRow {
   stamp: string;
   /** In milliseconds, which sort faster than text. */
   created: number;
-  /** As JSON, left in bytes so that it can be printed without being decoded. */
-  summary: Buffer;
+  /** As JSON. What is only printed stays in bytes, and is never decoded. */
+  summary: Buffer | string;
 }
 
 export interface RowFile {
@@ -31,11 +31,11 @@ export function newestFirst(a: IndexRow, b: IndexRow): number {
   return b.created - a.created || (a.id < b.id ? 1 : -1);
 }
 
-export function jsonList(items: Buffer[]): Buffer {
+export function jsonList(items: IndexRow['summary'][]): Buffer {
   const comma = Buffer.from(',');
   return Buffer.concat([
     Buffer.from('['),
-    ...items.flatMap((item) => [comma, item]).slice(1),
+    ...items.flatMap((item) => [comma, typeof item === 'string' ? Buffer.from(item) : item]).slice(1),
     Buffer.from(']'),
   ]);
 }

@@ -64,7 +64,7 @@ export class Listing implements RowFile {
     const rows = [...this.rows.values()].sort(newestFirst);
     const logs = rows.map(({ id, stamp }) => id + stamp);
     const fields = rows.map(
-      ({ id, stamp, created, summary }): Fields => [id, stamp, created, summary.length],
+      ({ id, stamp, created, summary }): Fields => [id, stamp, created, Buffer.byteLength(summary)],
     );
     const body = Buffer.concat([
       Buffer.from(`${checksumOf(logs.sort().join())}\n${JSON.stringify(fields)}\n`),

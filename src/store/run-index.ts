@@ -97,7 +97,7 @@ export class RunIndex {
       id,
       stamp,
       created: Date.parse(created) || 0,
-      summary: Buffer.from(JSON.stringify(parsed)),
+      summary: JSON.stringify(parsed),
       parsed,
       isRunning: status === 'running',
     };
