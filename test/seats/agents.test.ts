@@ -123,6 +123,20 @@ for (const [kind, { route, shell, hook }] of Object.entries(AGENTS)) {
       expect(text.length - prompt.length).toBeLessThan(3000);
     });
 
+    test('is stopped when its model keeps asking for a tool', async () => {
+      const server = await modelServer(() => shell('true'));
+      const user = machine();
+      user.env.SEAT_KEY = KEY;
+      const { ask } = benchOf({ seat: { ...seat(server.url), warm: false } }, user);
+      const { failure, usage } = await ask('seat');
+      expect(failure).toMatchObject({
+        kind: 'rejected',
+        message: expect.stringContaining('asking for tools'),
+      });
+      // codex has no limit of its own, and is ended from outside before it has counted.
+      if (kind !== 'codex') expect([server.requests.length, usage.input]).toEqual([4, 400]);
+    });
+
     test.runIf(kind !== 'codex')('is held to the reply that the cost limit pays for', async () => {
       const server = await modelServer(() => 'Yes.');
       const user = machine();

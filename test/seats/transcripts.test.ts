@@ -130,4 +130,12 @@ describe.skipIf(process.platform === 'win32')('stored transcripts', () => {
     const { failure } = await replaying(`${kind}/old`, folder).ask('seat');
     expect(failure).toMatchObject({ kind: 'rejected', message: expect.stringContaining(told) });
   });
+
+  test('pi is stopped when its model keeps asking for a tool', async () => {
+    const { folder } = machine();
+    const asking = { type: 'message_end', message: { role: 'assistant', stopReason: 'toolUse' } };
+    mkdirSync(join(folder, 'pi'));
+    writeFileSync(join(folder, 'pi', 'loop.stdout'), `${JSON.stringify(asking)}\n`.repeat(4));
+    expect((await replaying('pi/loop', folder).ask('seat')).failure.message).toContain('asking for tools');
+  });
 });

@@ -2,7 +2,7 @@
 // can be 0 without one, and its `subtype` is "success" on errors too.
 import type { SeatFailure } from '../../protocol/seats.ts';
 import { failureKind } from '../failures.ts';
-import { type Reader, toolsAreOn } from '../programs/agent.ts';
+import { insistsOnTools, type Reader, toolsAreOn } from '../programs/agent.ts';
 import { cutOff, type Exchange, failure } from '../transport.ts';
 import { type AnthropicEvent, type AnthropicUsage, usageOf } from './anthropic-events.ts';
 
@@ -68,6 +68,7 @@ export function readClaude({ request, alive }: Exchange): Reader<ClaudeEvent> {
       const spent = { model, usage, low: quota?.status === 'allowed_warning' };
       const text = final.result ?? '';
       if (final.is_error === false && final.num_turns !== 0) return { ok: true, text, ...spent };
+      if (final.subtype === 'error_max_turns') return { ...insistsOnTools(), ...spent };
       const kind =
         KINDS[final.api_error ?? ''] ??
         KINDS[error ?? ''] ??

@@ -1,7 +1,7 @@
 // The claude CLI on its own login, with every tool, hook and project file turned off.
 import { join } from 'node:path';
 import type { SeatConfigOf } from '../../protocol/seat-config.ts';
-import type { Agent } from '../programs/agent.ts';
+import { type Agent, MOST_REQUESTS } from '../programs/agent.ts';
 import { consult } from '../programs/process.ts';
 import { minutes } from '../silence.ts';
 import { flatten, parseObject } from '../transport.ts';
@@ -16,6 +16,7 @@ const TEXT_ONLY = [
   '--tools', '',
   '--setting-sources', '',
   '--permission-mode', 'dontAsk',
+  '--max-turns', String(MOST_REQUESTS),
   '--safe-mode', '--strict-mcp-config', '--disable-slash-commands', '--no-session-persistence',
 ];
 

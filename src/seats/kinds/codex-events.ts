@@ -1,6 +1,6 @@
 // Reads the codex CLI's JSON lines. A message counts only once its turn has completed.
 import { failureKind, statusIn, waitIn } from '../failures.ts';
-import { type Reader, toolsAreOn } from '../programs/agent.ts';
+import { insistsOnTools, MOST_REQUESTS, type Reader, toolsAreOn } from '../programs/agent.ts';
 import { type Exchange, failure } from '../transport.ts';
 
 export interface CodexEvent {
@@ -11,6 +11,7 @@ export interface CodexEvent {
 }
 
 const TOOL_ITEMS = ['command_execution', 'file_change', 'mcp_tool_call', 'web_search'];
+const REFUSED_TOOL = /codex_core::tools::router/g;
 
 export function readCodex({ request, alive }: Exchange): Reader<CodexEvent> {
   const messages: string[] = [];
@@ -28,6 +29,9 @@ export function readCodex({ request, alive }: Exchange): Reader<CodexEvent> {
       }
       return undefined;
     },
+
+    overhear: (stderr) =>
+      (stderr.match(REFUSED_TOOL)?.length ?? 0) >= MOST_REQUESTS ? insistsOnTools() : undefined,
 
     result({ stderr }) {
       if (!final) {

@@ -98,7 +98,8 @@ export const codex: Agent<SeatConfigOf<'codex'>, CodexEvent> = {
           ...settings.flatMap((setting) => ['-c', setting]),
           ...Object.keys(images).map((file) => `--image=${file}`),
         ],
-        env: { ...env, ...(key && { CODEX_API_KEY: key }) },
+        // Only its log tells of a tool call that it refused.
+        env: { ...env, RUST_LOG: 'error', ...(key && { CODEX_API_KEY: key }) },
         files: { [system]: request.system, [models]: catalogue, ...images },
       };
     };

@@ -1,6 +1,6 @@
 // Talks to the gemini CLI over the Agent Client Protocol, the only way to hand it a picture: "@file" finds none.
 import { failureKind, waitIn } from '../failures.ts';
-import { type Reader, toolsAreOn } from '../programs/agent.ts';
+import { insistsOnTools, type Reader, toolsAreOn } from '../programs/agent.ts';
 import { type Answer, type Exchange, failure, flatten } from '../transport.ts';
 
 interface Update {
@@ -92,15 +92,11 @@ function refusal({
 function ending({ stopReason, usage = {}, _meta }: NonNullable<AcpMessage['result']>, text: string): Answer {
   // It gives this reason only for a prompt that would overflow the window.
   if (stopReason === 'max_tokens') return failure('context', 'The prompt is too long for the model.');
-  if (stopReason !== 'end_turn') return failure('crashed', `gemini stopped early (${stopReason}).`);
   const { inputTokens: input, outputTokens, thoughtTokens = 0, cachedReadTokens: cached } = usage;
-  // A stream that it could not use ends like a good one, but with nothing counted.
-  if (input === 0) return BROKEN_STREAM;
   const output = outputTokens === undefined ? undefined : outputTokens + thoughtTokens;
-  return {
-    ok: true,
-    text,
-    model: _meta?.quota?.model_usage?.at(-1)?.model,
-    usage: { input, cached, output },
-  };
+  const spent = { model: _meta?.quota?.model_usage?.at(-1)?.model, usage: { input, cached, output } };
+  if (stopReason === 'max_turn_requests') return { ...insistsOnTools(), ...spent };
+  if (stopReason !== 'end_turn') return failure('crashed', `gemini stopped early (${stopReason}).`);
+  // A stream that it could not use ends like a good one, but with nothing counted.
+  return input === 0 ? BROKEN_STREAM : { ok: true, text, ...spent };
 }

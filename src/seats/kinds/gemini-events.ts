@@ -1,7 +1,7 @@
 // Reads the gemini CLI's JSON lines. It can fail with exit 0, and gives no sign of a cut at the token limit.
 import { failureKind, statusIn, waitIn } from '../failures.ts';
-import { type Reader, toolsAreOn } from '../programs/agent.ts';
-import { type Exchange, failure } from '../transport.ts';
+import { insistsOnTools, type Reader, toolsAreOn } from '../programs/agent.ts';
+import { type Answer, type Exchange, failure } from '../transport.ts';
 
 export interface GeminiEvent {
   type?: string;
@@ -44,16 +44,21 @@ export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
         return attempt ? failure(failureKind(statusIn(attempt), attempt), attempt) : undefined;
       }
       if (final.error?.type === 'FatalCancellationError') return undefined;
+      if (final.error?.type === 'FatalTurnLimitedError') return { ...insistsOnTools(), ...spentIn(final) };
       if (final.status !== 'success') {
         const message = final.error?.message ?? complaint ?? 'gemini reported an error.';
         const status = STATUSES.find((known) => known === code || known % 256 === code) ?? statusIn(message);
         return failure(failureKind(status, message), message, waitIn(message));
       }
       if (!text.trim() && complaint) return failure('empty', `Its reply was empty: ${complaint}`);
-      const { total_tokens: total, input_tokens: input, cached, models = {} } = final.stats ?? {};
-      // Thinking is billed as output, and shows only in the total.
-      const output = total === undefined || input === undefined ? undefined : total - input;
-      return { ok: true, text, model: Object.keys(models).at(-1), usage: { input, cached, output } };
+      return { ok: true, text, ...spentIn(final) };
     },
   };
+}
+
+function spentIn({ stats = {} }: GeminiEvent): Pick<Answer, 'model' | 'usage'> {
+  const { total_tokens: total, input_tokens: input, cached, models = {} } = stats;
+  // Thinking is billed as output, and shows only in the total.
+  const output = total === undefined || input === undefined ? undefined : total - input;
+  return { model: Object.keys(models).at(-1), usage: { input, cached, output } };
 }

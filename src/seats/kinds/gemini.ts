@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { SeatConfigOf } from '../../protocol/seat-config.ts';
-import { type Agent, hasPictures } from '../programs/agent.ts';
+import { type Agent, hasPictures, MOST_REQUESTS } from '../programs/agent.ts';
 import { homeOf } from '../programs/find.ts';
 import { minutes } from '../silence.ts';
 import { type Environment, flatten } from '../transport.ts';
@@ -15,7 +15,7 @@ const TEXT_ONLY = {
   skills: { enabled: false },
   experimental: { enableAgents: false },
   context: { includeDirectoryTree: false, memoryBoundaryMarkers: [] },
-  model: { disableLoopDetection: true },
+  model: { disableLoopDetection: true, maxSessionTurns: MOST_REQUESTS },
   advanced: { ignoreLocalEnv: true },
   general: { maxAttempts: 1, enableAutoUpdate: false },
   privacy: { usageStatisticsEnabled: false },

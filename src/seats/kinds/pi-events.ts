@@ -1,6 +1,6 @@
 // Reads the pi CLI's JSON lines. It exits 0 on most failures, so its last message's stop reason decides.
 import { failureKind, statusIn } from '../failures.ts';
-import type { Reader } from '../programs/agent.ts';
+import { insistsOnTools, MOST_REQUESTS, type Reader } from '../programs/agent.ts';
 import { cutOff, type Exchange, failure } from '../transport.ts';
 
 export interface PiEvent {
@@ -24,13 +24,15 @@ export interface PiEvent {
 
 export function readPi({ request, alive }: Exchange): Reader<PiEvent> {
   let last: PiEvent['message'];
+  let toolTurns = 0;
 
   return {
     take({ type, message, assistantMessageEvent: update }) {
       if (update) alive();
       if (update?.type === 'text_delta' && update.delta) request.onText(update.delta);
-      if (type === 'message_end' && message?.role === 'assistant') last = message;
-      return undefined;
+      if (type !== 'message_end' || message?.role !== 'assistant') return undefined;
+      last = message;
+      return message.stopReason === 'toolUse' && ++toolTurns >= MOST_REQUESTS ? insistsOnTools() : undefined;
     },
 
     result({ stderr }) {

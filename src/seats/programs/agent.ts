@@ -22,6 +22,8 @@ type AgentConfig = SeatConfigOf<'claude' | 'codex' | 'gemini' | 'pi'>;
 export interface Reader<Event> {
   /** Returns a result to end the call at once. */
   take(event: Event): SeatResult | undefined;
+  /** The same, for what it has written to stderr so far. */
+  overhear?(stderr: string): SeatResult | undefined;
   /** Undefined unless the program's own events, or its way of leaving, tell how the call went. */
   result(exit: Exit): Answer | undefined;
 }
@@ -36,6 +38,9 @@ export interface Agent<Config extends AgentConfig, Event> {
   /** `say` writes to a program that `converses`. */
   reader(exchange: Exchange, say: (text: string) => void): Reader<Event>;
 }
+
+/** A program that refuses a tool asks its model again, for as long as the model insists, and each request is paid for. */
+export const MOST_REQUESTS = 4;
 
 const REJECTED_FLAG =
   /^.*(unknown|unexpected|unrecognized|invalid) (option|argument|flag|subcommand|field|configuration|feature|value).*$/im;
@@ -84,6 +89,10 @@ export function agentTransport<Config extends AgentConfig, Event extends object>
           if (wantsSpare && !verdict) spares.warm(recipe);
           wantsSpare = false;
         },
+        (stderr) => {
+          verdict ??= reader.overhear?.(stderr);
+          if (verdict) stopper.abort();
+        },
       );
       take(partial);
       const stderr = stripVTControlCharacters(exit.stderr);
@@ -106,6 +115,13 @@ export function toolsAreOn(name: string): SeatResult {
   return failure(
     'rejected',
     `This version of ${name} kept its tools on, so it was stopped. Update it and Gang of 8.`,
+  );
+}
+
+export function insistsOnTools(): SeatResult {
+  return failure(
+    'rejected',
+    'Its model kept asking for tools, which a seat does not have, so it was stopped.',
   );
 }
 

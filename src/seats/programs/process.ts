@@ -35,12 +35,15 @@ export interface Exit {
   stderr: string;
 }
 
+type Listener = (text: string) => void;
+
 /** A program that has started and waits for its input. */
 export interface Started {
   /** Resolves once it has ended and its files are gone. */
   readonly exit: Promise<Exit>;
   isRunning(): boolean;
-  send(input: string, signal: AbortSignal, onOutput: (text: string) => void): Promise<Exit>;
+  /** `onOutput` gets each new piece of stdout, and `onStderr` the whole end of stderr as it grows. */
+  send(input: string, signal: AbortSignal, onOutput: Listener, onStderr?: Listener): Promise<Exit>;
   say(text: string): void;
   end(): void;
 }
@@ -91,6 +94,7 @@ function spawnIn(
   let listen = (text: string): void => {
     early += text;
   };
+  let overhear: Listener | undefined;
   const end = (): void => {
     if (running && pid !== undefined) endTree(pid);
   };
@@ -105,6 +109,7 @@ function spawnIn(
   child.stdout?.setEncoding('utf8').on('data', (text: string) => listen(text));
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-STDERR_CHARS);
+    overhear?.(stderr);
   });
   const exit = child.then(async ({ exitCode, originalMessage }): Promise<Exit> => {
     await tidy();
@@ -120,8 +125,9 @@ function spawnIn(
     end,
     isRunning: () => running,
     say: (text) => void child.stdin?.write(text),
-    send(input, signal, onOutput) {
+    send(input, signal, onOutput, onStderr) {
       listen = onOutput;
+      overhear = onStderr;
       if (early) onOutput(early);
       signal.addEventListener('abort', end);
       if (signal.aborted) end();
