@@ -3,7 +3,7 @@ import type { Project } from '../engine/ports/project.ts';
 import type { RunStart } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
 import { USUAL_KEY_NAMES } from '../seats/keys.ts';
-import { holds, isSecret, masked } from '../seats/secret-keys.ts';
+import { holds, isCredentialName, isSecret, masked } from '../seats/secret-keys.ts';
 import { loadConfig } from './config-file.ts';
 import type { Host } from './host.ts';
 import { configPlace } from './places.ts';
@@ -75,10 +75,12 @@ export class KnownKeys {
     const place = configPlace({ configPath: this.host.configPath || this.start.config, env });
     const config = await loadConfig(place, env).catch(() => undefined);
     const seats = [...Object.values(config?.seats ?? {}), ...Object.values(config?.bench ?? {})];
-    const named = seats.flatMap((seat) => ('apiKeyEnv' in seat && seat.apiKeyEnv) || []);
-    const open = seats.flatMap(
-      (seat) => ('keyIsSecret' in seat && seat.keyIsSecret === false && seat.apiKeyEnv) || [],
-    );
+    const namesOf = (seat: (typeof seats)[number]): string[] => [
+      ...('apiKeyEnv' in seat && seat.apiKeyEnv ? [seat.apiKeyEnv] : []),
+      ...(('passEnv' in seat && seat.passEnv) || []).filter(isCredentialName),
+    ];
+    const named = seats.flatMap(namesOf);
+    const open = seats.filter((seat) => 'keyIsSecret' in seat && seat.keyIsSecret === false).flatMap(namesOf);
     const names = [...new Set([...named, ...USUAL_KEY_NAMES])].filter((name) => !open.includes(name));
     const found = names.map(async (name) => {
       const stored = await Promise.all(stores.map((store) => store.get(name).catch(() => undefined)));

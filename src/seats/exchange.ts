@@ -9,12 +9,11 @@ import { affordableTokens, outputCap, priced, quoteFor } from './money.ts';
 import type { Profile } from './profile.ts';
 import { ResponseCache } from './response-cache.ts';
 import { isTransient } from './retry.ts';
-import { masked, maskedStream } from './secret-keys.ts';
+import { masked, maskedStream, withoutEchoes } from './secret-keys.ts';
 import { CALL_LIMIT, silenceOf, Watchdog } from './silence.ts';
 import { type Answer, cutOff, failure } from './transport.ts';
 
 const MESSAGE_CHARS = 600;
-const SHORTEST_KEY = 4;
 
 export async function quote(seat: Profile, given: SeatRequest): Promise<Quote> {
   const request = await settle(seat, given);
@@ -37,21 +36,21 @@ export async function exchange(seat: Profile, given: SeatRequest, signal: AbortS
   }
 
   const { low, ...result } = await watched(seat, await withinLimit(seat, request), signal);
+  const answered = result.model && masked(result.model, seat.secret);
   const spent = {
-    model: result.model ?? model,
-    usage: priced(result.usage, await seat.price(model, result.model)),
+    model: answered ?? model,
+    usage: priced(result.usage, await seat.price(model, answered)),
   };
   if (result.ok) {
     const text = masked(result.text, seat.secret);
     await Promise.all([seat.record.answered(model, low), cache?.put(text, spent.model)]);
     const wasBlind = !seat.facts(model).vision;
-    return { ok: true, text, ...spent, wasBlind, warning: warningOf(seat, request, result.model) };
+    return { ok: true, text, ...spent, wasBlind, warning: warningOf(seat, request, answered) };
   }
-  // Providers echo a bad key back in their error, so it is masked before anything is cut.
-  const echoable = (access.key ?? '').length >= SHORTEST_KEY ? access.key : undefined;
+  // A key is masked before the message is cut, or half of it would stay.
   const fault = {
     ...result.failure,
-    message: shortened(masked(result.failure.message, echoable)),
+    message: shortened(withoutEchoes(result.failure.message, access)),
     model,
   };
   // One passing fault says little; the governor notes it when the retries are spent.

@@ -21,6 +21,7 @@ export const USUAL_KEY_NAMES = [
   'OPENAI_API_KEY',
   'OPENCODE_API_KEY',
   'ANTHROPIC_API_KEY',
+  'CLAUDE_CODE_OAUTH_TOKEN',
 ];
 
 export function keyFile(file: string): KeyStore {

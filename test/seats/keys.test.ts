@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { keyFilePath } from '../../src/app/site.ts';
 import { keyFile } from '../../src/seats/keys.ts';
+import { benchOf } from '../support/bench.ts';
 import { gang } from '../support/gang.ts';
 import { filesUnder, machine } from '../support/machine.ts';
-import { modelServer } from '../support/model-server.ts';
+import { modelServer, refuse } from '../support/model-server.ts';
 import { edit, PASS, skill } from '../support/script.ts';
 
 const KEY = 'plainwordsofmine';
@@ -62,7 +63,7 @@ test('a request that holds a key is refused before anything is sent or stored', 
 
 function scripted(script, { key = KEY, files = {}, seat = {} } = {}) {
   const on = machine(files).install('sh');
-  on.env.MINE = key;
+  Object.assign(on.env, { MINE: key, MINE_TOKEN: key });
   const seats = { a: { apiKeyEnv: 'MINE', ...seat }, b: {} };
   return {
     ...gang({ script, on, seats, config: { commands: { allow: [PRINT] } } }),
@@ -100,10 +101,42 @@ test.each([
   ['hunter2', 'hunter24 and bighunter2', {}, false],
   ['banana', 'a banana', {}, false],
   ['sk-no-key-required', 'key: sk-no-key-required', {}, false],
+  ['your_openai_api_key', 'key: your_openai_api_key', {}, false],
+  [KEY, `key: ${KEY}`, { apiKeyEnv: undefined, passEnv: ['MINE', 'MINE_TOKEN'] }, true],
+  [KEY, `key: ${KEY}`, { apiKeyEnv: undefined, passEnv: ['MINE'] }, false],
   [KEY, `key: ${KEY}`, { keyIsSecret: false }, false],
 ])('with the key %s, a file that says "%s" (%o) is withheld: %s', async (key, text, seat, isWithheld) => {
   const lead = [skill('read_file', { path: 'n.txt' }), `Seen:\n${text}`];
   const { ask, cast } = scripted({ lead }, { key, seat, files: { 'n.txt': text } });
   const { answer } = await ask();
   expect([cast.prompts('lead')[1].includes(text), answer.includes(text)]).toEqual([!isWithheld, !isWithheld]);
+});
+
+test('a key that a program was passed is hidden in its error', async () => {
+  const on = machine();
+  on.env.GROQ_API_KEY = KEY;
+  const command = [process.execPath, '-e', 'console.error("Bad", process.env.GROQ_API_KEY); process.exit(1)'];
+  const { ask } = benchOf({ seat: { kind: 'command', command, passEnv: ['GROQ_API_KEY'] } }, on);
+  expect((await ask('seat')).failure.message).toMatch(/Bad \[key\]$/);
+});
+
+async function refusedWith(key: string) {
+  const server = await modelServer((_request, response) => refuse(response, 400, `Run ${key} pull`));
+  const on = machine();
+  on.env.MINE = key;
+  return benchOf({ seat: { kind: 'openai', baseUrl: server.url, model: 'm', apiKeyEnv: 'MINE' } }, on);
+}
+
+test.each([
+  ['ollama', 'Run ollama pull'],
+  ['banana', 'Run [key] pull'],
+])('with the key %s, an error reads "%s"', async (key, told) => {
+  expect((await (await refusedWith(key)).ask('seat')).failure.message).toContain(told);
+});
+
+test('a key that was pasted with a second line is named as the fault', async () => {
+  expect(await (await refusedWith(`${KEY}\nmore`)).health('seat')).toMatchObject({
+    state: 'logged_out',
+    detail: expect.stringMatching(/line break.*Set MINE/),
+  });
 });

@@ -46,6 +46,11 @@ export function trouble(url: string, { status, body, error }: Look<object>): Che
   if (status === 401 && !/scope|permission/i.test(JSON.stringify(body ?? '')))
     return { state: 'logged_out', detail: `${new URL(url).host} wants a valid key (HTTP 401).` };
   if (status !== undefined) return undefined;
+  if (/invalid \S+ header/.test(messageOf(error)))
+    return {
+      state: 'logged_out',
+      detail: 'Its key holds a line break, or another character that cannot be sent.',
+    };
   const isDown = isLoopback(url) && (error as { code?: string }).code === 'ECONNREFUSED';
   return { state: isDown ? 'missing' : 'unknown', detail: unreachable(url, error) };
 }
