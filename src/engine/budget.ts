@@ -1,23 +1,33 @@
 // Hard limits on what one run may spend.
 import type { Ending } from '../protocol/events.ts';
+import type { Billing } from '../protocol/seats.ts';
 import type { RunState } from '../protocol/state.ts';
 import { dollars } from '../protocol/usage.ts';
 import { count, duration } from '../protocol/words.ts';
+import type { Quote } from './ports/seats.ts';
 
 const ROUNDING = 1e-9;
+const EXACT = { minimumFractionDigits: 2, maximumFractionDigits: 9 };
+
+export function billingOf({ start }: RunState, seat: string): Billing | undefined {
+  return start.roster.find(({ id }) => id === seat)?.billing;
+}
 
 /** Why one more call, for which `least` must be left, may not start, if it may not. */
-export function refuseCall({ usage, limits }: RunState, least = 0): Ending | undefined {
+export function refuseCall(state: RunState, seat: string, quote: Quote, least: number): Ending | undefined {
+  const { usage, limits } = state;
   if (usage.calls >= limits.calls) {
     return limitReached(`The limit of ${count(limits.calls, 'call')} (limits.calls) is reached.`, '--calls');
   }
   const spent = usage.usd ?? 0;
   if (limits.usd === undefined) return undefined;
-  const limit = `The cost limit of $${limits.usd} (limits.usd)`;
+  const limit = `The cost limit of $${limits.usd.toLocaleString('en', EXACT)} (limits.usd)`;
   if (spent > 0 && spent >= limits.usd) return limitReached(`${limit} is reached.`, '--usd');
+  if (limits.usd === 0 && typeof quote !== 'object' && billingOf(state, seat) === 'api')
+    return limitReached(`${limit} allows no call to ${seat}, which is billed by the token.`, '--usd');
   if (spent + least <= limits.usd + ROUNDING) return undefined;
   return limitReached(
-    `${limit} leaves too little for the next call: ${dollars(spent)} is spent, and it may cost ${dollars(least)}.`,
+    `${limit} leaves too little for the next call, to ${seat}: ${dollars(spent)} is spent, and the call could cost ${dollars(least)}.`,
     '--usd',
   );
 }

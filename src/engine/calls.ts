@@ -1,7 +1,7 @@
 // The step that costs money: admitted before it starts, and on disk before anything builds on it.
 import type { EventOf, RunStart } from '../protocol/events.ts';
 import type { Role } from '../protocol/seats.ts';
-import { refuseCall } from './budget.ts';
+import { billingOf, refuseCall } from './budget.ts';
 import { costWarning, warningAfter } from './call-warnings.ts';
 import type { Execution } from './execution.ts';
 import type { Call, Message, Quote, Seat, SeatRequest, SeatResult, Turn } from './ports/seats.ts';
@@ -71,9 +71,10 @@ export function makeCall(execution: Execution, key: string, input: string, given
         const range = rangeOf(
           quote,
           [...execution.replay.calls.values()].filter((made) => made.seat === id),
+          billingOf(execution.state, id),
         );
         // Nothing is awaited between the check and the record, so parallel calls cannot overshoot together.
-        const refusal = refuseCall(execution.state, range.least);
+        const refusal = refuseCall(execution.state, id, quote, range.least);
         if (refusal) return execution.block(refusal);
         const crowd = purse.crowded(execution.state, range);
         if (!crowd) return purse.holding(range, send(seat, quote));

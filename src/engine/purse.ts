@@ -1,5 +1,6 @@
 // Money set aside for the calls in flight, so that parallel calls cannot pass the cost limit together.
 import type { EventOf } from '../protocol/events.ts';
+import type { Billing } from '../protocol/seats.ts';
 import type { RunState } from '../protocol/state.ts';
 import type { Quote } from './ports/seats.ts';
 
@@ -14,7 +15,7 @@ const FREE: Range = { least: 0, most: 0 };
 const GROWTH = 2;
 
 /** Where there is no price list, what the seat's earlier calls in this run cost stands in for one. */
-export function rangeOf(quote: Quote, earlier: EventOf<'call.finished'>[]): Range {
+export function rangeOf(quote: Quote, earlier: EventOf<'call.finished'>[], billing?: Billing): Range {
   if (quote === 'never') return FREE;
   const answered = earlier.filter(({ reply, usage }) => reply !== undefined && !usage.reused);
   const costs = answered.flatMap(({ usage }) => usage.usd ?? []);
@@ -23,8 +24,9 @@ export function rangeOf(quote: Quote, earlier: EventOf<'call.finished'>[]): Rang
     return answered.length > 0 ? FREE : { least: 0, most: Number.POSITIVE_INFINITY };
   }
   const most = Math.max(...costs) * GROWTH;
-  // Without a price there is no cap to hold it to, so it needs the money for the worst.
-  return quote === 'afterwards' ? { least: most, most } : { ...quote, most: Math.max(quote.most, most) };
+  if (quote !== 'afterwards') return { ...quote, most: Math.max(quote.most, most) };
+  // Without a price there is no cap to hold it to, so it needs the money for the worst, unless none is charged.
+  return { least: billing === 'subscription' ? 0 : most, most };
 }
 
 export class Purse {

@@ -93,6 +93,24 @@ test('a seat without a price says so before its first call, and stops while its 
   expect((await events()).find(({ type }) => type === 'call.started').warning).toContain('has no price');
 });
 
+test('a subscription is not paused before the limit is reached, since nothing is charged', async () => {
+  const { ask } = await gangOn(costing({ cost: 0.2 }), { billing: 'subscription' }, {}, ['a', 'b']);
+  expect(await ask('hi', { mode: 'council', limits: { usd: 0.7 } })).toMatchObject({
+    status: 'answered',
+    usage: { calls: 4 },
+  });
+  expect(await ask('hi', { limits: { usd: 0.2 } })).toMatchObject({
+    exit: 4,
+    error: { message: 'The cost limit of $0.20 (limits.usd) is reached.' },
+  });
+});
+
+test('a limit of nothing allows no call to a billed seat, although its price is unknown', async () => {
+  const { ask, models } = await gangOn(say, { billing: 'api' }, { limits: { usd: 0 } });
+  expect(await ask()).toMatchObject({ exit: 4, error: { message: expect.stringContaining('no call to a') } });
+  expect(models()).toEqual([]);
+});
+
 test('a seat that takes no cap does not start without the money for a whole reply', async () => {
   const seats = { a: { price: { input: 1, output: 10 } } };
   const { ask, resume, cast } = gang({ script: { lead: 'So.' }, seats });
