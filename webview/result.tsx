@@ -5,6 +5,7 @@ import { gateNotices } from '../src/protocol/check.ts';
 import { describeAuthors } from '../src/protocol/credits.ts';
 import { describeCheck } from '../src/protocol/describe.ts';
 import type { RunReport } from '../src/protocol/report.ts';
+import { describeDropouts } from '../src/protocol/seats.ts';
 import { withoutTakes } from './answer.ts';
 import { Findings, Gates, Screenshot } from './evidence.tsx';
 import { Markdown } from './markdown.tsx';
@@ -17,7 +18,7 @@ export function Result({ report }: { report: RunReport }): JSX.Element | null {
   const cautions = [
     ...gateNotices(gates),
     ...check.caveats,
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...describeDropouts(degraded),
     ...report.warnings,
   ];
   return (

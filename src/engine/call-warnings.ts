@@ -3,11 +3,12 @@ import type { RunState } from '../protocol/state.ts';
 import type { Call, Quote, SeatResult } from './ports/seats.ts';
 
 /** Said before the call, while the person can still stop it. */
-export function costWarning({ limits }: RunState, seat: string, quote: Quote): string | undefined {
+export function costWarning({ limits, start }: RunState, seat: string, quote: Quote): string | undefined {
   if (limits.usd === undefined || typeof quote === 'object') return undefined;
-  return quote === 'never'
-    ? `The cost of calls to ${seat} is unknown, so limits.usd does not count them.`
-    : `${seat} has no price, so its cost is known only after a call, and one call can pass limits.usd.`;
+  if (quote === 'never') return `The cost of calls to ${seat} is unknown, so limits.usd does not count them.`;
+  return start.roster.find(({ id }) => id === seat)?.billing === 'subscription'
+    ? `${seat} has no price, and is on a subscription that is not charged by the call. limits.usd counts any list price that it reports, which one call can pass.`
+    : `${seat} has no price, so limits.usd counts only a cost that it reports after a call, and one call can pass it.`;
 }
 
 export function warningAfter(state: RunState, call: Call, result: SeatResult): string | undefined {

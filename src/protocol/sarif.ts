@@ -1,7 +1,9 @@
 // A review's findings as SARIF 2.1.0, which code hosts show on the lines of a pull request.
+
 import type { Finding } from './check.ts';
 import { fingerprint } from './hash.ts';
 import type { RunReport } from './report.ts';
+import { describeDropouts } from './seats.ts';
 
 const RULES = {
   P1: { level: 'error', text: 'Wrong behaviour, lost data or a security hole' },
@@ -17,7 +19,7 @@ export function toSarif({ check, status, error, degraded }: RunReport, version: 
   }));
   const troubles = [
     ...(error && status !== 'answered' ? [error.message] : []),
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...describeDropouts(degraded),
     ...(check?.caveats ?? []),
   ];
   return {

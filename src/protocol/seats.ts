@@ -1,5 +1,6 @@
 // Seats as the rest of the program sees them: who they are, how they are, and how a call went.
 import * as z from 'zod';
+import { unique } from './words.ts';
 
 export const Role = z.enum([
   'router',
@@ -135,3 +136,8 @@ export type Probe = z.infer<typeof Probe>;
 
 export const Dropout = z.object({ seat: z.string(), role: Role.optional(), reason: z.string() });
 export type Dropout = z.infer<typeof Dropout>;
+
+/** A seat that failed alike in two roles is told of once. */
+export function describeDropouts(degraded: readonly Dropout[]): string[] {
+  return unique(degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`));
+}

@@ -1,4 +1,5 @@
 // A run for people: what was asked, what came of it, and then everything that was said on the way.
+
 import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
 import { decisionMarkdown } from '../../protocol/decision-record.ts';
 import {
@@ -11,6 +12,7 @@ import {
 } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
+import { describeDropouts } from '../../protocol/seats.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { codec } from '../../workspace/codec.ts';
 import { readableDiff } from '../diffs.ts';
@@ -71,7 +73,7 @@ function factsOf(report: RunReport): string[] {
     continues !== null && `Follows on from run ${continues}`,
     attachments.length > 0 && `Given: ${attachments.join('; ')}`,
     authors.length > 0 && describeAuthors(report),
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${reason}`),
+    ...describeDropouts(degraded),
     ...warnings,
   ].filter((fact) => fact !== false);
 }

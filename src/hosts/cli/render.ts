@@ -1,4 +1,5 @@
 // Runs, diffs and problems as a person reads them at a terminal.
+
 import type { Finding } from '../../protocol/check.ts';
 import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
 import {
@@ -11,6 +12,7 @@ import {
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { RunReport, RunSummary } from '../../protocol/report.ts';
+import { describeDropouts } from '../../protocol/seats.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { oneLine } from '../../protocol/words.ts';
 import { furtherChoices, showCard, showGateNotices } from './evidence.ts';
@@ -47,7 +49,7 @@ function showEvidence(report: RunReport): string {
     ...(check ? [paint(check.outcome === 'passed' ? 'green' : 'yellow', describeCheck(check))] : []),
     ...(check?.findings.map(showFinding) ?? []),
     ...(check?.caveats.map((caveat) => warn(`  ${caveat}`)) ?? []),
-    ...degraded.map(({ seat, reason }) => warn(`${seat} dropped out: ${reason}`)),
+    ...describeDropouts(degraded).map(warn),
     ...warnings.map(warn),
   ].join('\n');
 }

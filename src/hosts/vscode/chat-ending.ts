@@ -10,6 +10,7 @@ import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import type { Pending } from '../../protocol/request.ts';
+import { describeDropouts } from '../../protocol/seats.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { editorHint } from './hints.ts';
 import { codeBlock, literal, literalLine, seatMarkdown } from './markdown.ts';
@@ -60,7 +61,7 @@ function showEvidence({
     ...(check?.findings.map(describeFinding).filter((finding) => !error?.message.includes(finding)) ?? []),
     ...(check?.caveats ?? []),
     ...gateNotices(gates),
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${editorHint(reason)}`),
+    ...describeDropouts(degraded).map(editorHint),
     ...warnings,
     ...(attachments.length > 0 ? [`Given: ${attachments.join('; ')}`] : []),
   ];

@@ -1,10 +1,12 @@
 // What the coordinator has to say inside a review: warnings on top, and each finding at its line.
+
 import * as vscode from 'vscode';
 import { type Finding, gateNotices } from '../../protocol/check.ts';
 import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
 import { DEMONSTRATION, describeCheck, describeGates } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
+import { describeDropouts } from '../../protocol/seats.ts';
 import { listOf } from '../../protocol/words.ts';
 import { editorHint } from './hints.ts';
 import { codeBlock, literal, literalLine, seatMarkdown } from './markdown.ts';
@@ -23,11 +25,7 @@ const RANKS = { P1: 'P1: must be fixed', P2: 'P2: should be fixed', P3: 'P3: wor
 export function reviewNotes(report: RunReport): ReviewNote[] {
   const { check, gates, pending, degraded, demonstration } = report;
   if (!check) return [];
-  const cautions = [
-    ...gateNotices(gates),
-    ...check.caveats,
-    ...degraded.map(({ seat, reason }) => `${seat} dropped out: ${editorHint(reason)}`),
-  ];
+  const cautions = [...gateNotices(gates), ...check.caveats, ...describeDropouts(degraded).map(editorHint)];
   const summary = paragraphs(
     demonstration && `**${DEMONSTRATION}**`,
     literal(
