@@ -94,6 +94,8 @@ function blind({ images, ...turn }: Turn): Turn {
 }
 
 async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal): Promise<Answer> {
+  // A stop may have come while the request was made ready, and no listener would hear of it any more.
+  if (signal.aborted) return failure('crashed', 'It was stopped before it was sent.');
   const { config, transport, traits, access } = seat.is;
   const watchdog = new Watchdog({ ...silenceOf(config, traits.silence), call: request.timeout });
   const live = maskedStream(seat.secret, request.onText);

@@ -142,7 +142,7 @@ test('an empty file fails, unless that is its custom', async () => {
   expect(await outcomes('content', { 'a.txt': ' ', 'pkg/__init__.py': '' })).toEqual({ 'a.txt': 'failed' });
 });
 
-test.each(['undici', 'postcss', 'yaml', 'preact', '@types/node', '@types/markdown-it', 'execa'])(
+test.each(['undici', 'postcss', 'yaml', 'preact', '@types/node', 'hono', 'execa'])(
   'the files of %s raise no false alarm',
   async (name) => {
     const { parsed, alarms } = await survey(join(ROOT, 'node_modules', name));

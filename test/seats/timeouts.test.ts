@@ -1,6 +1,8 @@
 // A run's limit on one call, and that no answer hides a timeout behind exit 0.
 import { expect, test } from 'vitest';
+import { benchOf } from '../support/bench.ts';
 import { gang } from '../support/gang.ts';
+import { machine } from '../support/machine.ts';
 import { chunk, modelServer, refuse, sse, startStream } from '../support/model-server.ts';
 import { PASS } from '../support/script.ts';
 
@@ -65,4 +67,17 @@ test.for([
     check: { outcome: 'passed' },
     degraded: [{ seat: 'a', role: 'lead', reason: has(reason) }],
   });
+});
+
+test('a call that is stopped while it is made ready never reaches its transport', async () => {
+  let asked = 0;
+  const transports = {
+    command: {
+      health: async () => ({ state: 'ready' }),
+      ask: async () => ({ ok: true, text: `${++asked}` }),
+    },
+  };
+  const { ask } = benchOf({ a: { kind: 'command', command: ['node'] } }, machine(), transports);
+  expect(await ask('a')).toMatchObject({ text: '1' });
+  expect([await ask('a', {}, AbortSignal.abort()), asked]).toMatchObject([{ ok: false }, 1]);
 });

@@ -4,8 +4,8 @@ import { createContext } from '../../src/app/context.ts';
 import { loadSetup, seatStatuses } from '../../src/app/setup.ts';
 import { type Machine, machine } from './machine.ts';
 
-export function benchOf(seats: object, on: Machine = machine()) {
-  const host = { folder: on.project, env: on.configure({ seats }).env };
+export function benchOf(seats: object, on: Machine = machine(), transports = {}) {
+  const host = { folder: on.project, env: on.configure({ seats }).env, transports };
   const { governor } = createContext(host);
   onTestFinished(() => governor.close());
   const bench = governor.bench(async () => (await loadSetup(host)).lineup);
