@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { gang8Json } from '../support/cli.ts';
 import { EDIT_CASES, filesOf } from '../support/edit-cases.ts';
 import { hasEditor, sharedEditor } from '../support/editor.ts';
@@ -110,10 +110,16 @@ describe.runIf(hasEditor)("the person's work in a real editor", () => {
     mkdirSync(second);
     writeFileSync(join(second, 'other.txt'), 'old\n');
     writeFileSync(workspace, JSON.stringify({ folders: [{ path: machine.project }, { path: second }] }));
-    await editor.page.goto(
-      `${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(workspace)}`,
+    const address = `${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(workspace)}`;
+    // Now and then the editor opens a workspace file with none of its folders; a person would reload.
+    await vi.waitFor(
+      async () => {
+        await editor.page.goto(address);
+        await editor.showViews();
+        await editor.view('Roster').locator('.monaco-list-row').first().waitFor({ timeout: 10_000 });
+      },
+      { timeout: 90_000 },
     );
-    await editor.showViews();
     const before = machine.files();
 
     seats.cast.script = { lead: edit('other.txt', 'old', 'new') };
