@@ -25,8 +25,9 @@ export function requireAuthority(name: OperationName, host: Host): void {
 }
 
 /** The id of the run that a caller names. A blind council's runs name their seats, so they are for people only. */
-export async function admitRun(name: string, { history, host }: Context): Promise<string> {
+export async function admitRun(name: string, { history, host, logs, store }: Context): Promise<string> {
   const run = await history.resolve(name);
+  await logs.readAhead(store.run(run).log);
   if (host.authority.includes('decide') || history.state(run).start.request.mode !== BLIND_MODE) return run;
   throw new GangError(
     'forbidden',

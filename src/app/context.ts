@@ -16,6 +16,7 @@ export interface Context {
   root: string;
   home: string;
   store: ProjectStore;
+  logs: OpenLogs;
   history: History;
   feed: Feed;
   governor: Governor;
@@ -38,6 +39,7 @@ export function createContext(host: Host): Context {
     root,
     home,
     store,
+    logs,
     history: new History(store, logs, host.assets),
     feed: new Feed(store, logs),
     governor: new Governor(() => siteOf(host), host.transports),

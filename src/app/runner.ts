@@ -8,7 +8,7 @@ import type { EventBody, RunStart } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
 import type { Instruction } from '../protocol/request.ts';
 import { MAX } from '../protocol/size-limits.ts';
-import { fold, isFinal, type RunState } from '../protocol/state.ts';
+import { isFinal, type RunState } from '../protocol/state.ts';
 import { count } from '../protocol/words.ts';
 import { openBlobs } from '../store/blobs.ts';
 import { post } from '../store/inbox.ts';
@@ -71,11 +71,12 @@ export class Runner {
     force: boolean,
     resumed: (state: RunState) => EventBody,
   ): Promise<void> {
-    const events = (log: LogWriter): EventBody[] => [{ type: 'run.continued' }, resumed(fold(log.events))];
+    const { history } = this.context;
+    const events = (): EventBody[] => [{ type: 'run.continued' }, resumed(history.state(id))];
     await this.persist(id, () => {
       if (this.takeUp(id, { setup, force, events })) return true;
       // An owner that has recorded its stop is about to let go.
-      if (this.context.history.state(id).status === 'running') throw this.busy(id);
+      if (history.state(id).status === 'running') throw this.busy(id);
       return false;
     });
   }
@@ -83,8 +84,8 @@ export class Runner {
   /** Resolves once the instruction has taken effect, or has nothing left to act on. */
   async instruct(id: string, instruction: Instruction): Promise<void> {
     const { store, history } = this.context;
-    const events = (log: LogWriter): EventBody[] | undefined =>
-      isMoot(instruction, fold(log.events)) ? undefined : [{ type: 'run.continued' }];
+    const events = (): EventBody[] | undefined =>
+      isMoot(instruction, history.state(id)) ? undefined : [{ type: 'run.continued' }];
     // Read before it is claimed, so that a run of a newer version is not touched.
     history.state(id);
     let withdraw: (() => void) | undefined;
@@ -105,7 +106,7 @@ export class Runner {
   async hold(id: string, work: (log: LogWriter) => Promise<void>): Promise<void> {
     const { log, release } = await this.persist(id, () => this.own(id));
     await work(log)
-      .then(() => keepHouse(this.context, fold(log.events)))
+      .then(() => keepHouse(this.context, this.context.history.state(id)))
       .finally(release);
   }
 
@@ -174,8 +175,9 @@ export class Runner {
   }
 
   private own(id: string, force?: boolean): OwnedLog | undefined {
-    const { store, feed } = this.context;
-    return ownLog(store.run(id), { force, onAppend: () => feed.appended(id) });
+    const { store, feed, logs } = this.context;
+    const folder = store.run(id);
+    return ownLog(folder, { force, onAppend: () => feed.appended(id), read: () => logs.follow(folder.log) });
   }
 
   private async persist<T>(id: string, attempt: () => T | false | undefined): Promise<T> {

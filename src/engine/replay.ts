@@ -13,7 +13,7 @@ export class Replay {
   readonly halts = new Map<string, Guidance | null>();
   /** Whether a person agreed to redo the steps whose inputs no longer match. */
   mayRedo = false;
-  private readonly notes = new Map<string, string>();
+  private readonly notes = new Map<string, RunEvent>();
   private diverged = false;
 
   constructor(events: readonly RunEvent[]) {
@@ -47,15 +47,16 @@ export class Replay {
         this.mayRedo ||= this.diverged;
         for (const [key, lifted] of this.halts) this.halts.set(key, lifted ?? event.guidance);
         break;
-      default: {
-        const { v, seq, at, epoch, prev, hash, ...body } = event;
-        if ('key' in body) this.notes.set(body.key, fingerprint(body));
-      }
+      default:
+        if ('key' in event) this.notes.set(event.key, event);
     }
   }
 
   hasNote(note: { key: string }): boolean {
-    return this.notes.get(note.key) === fingerprint(note);
+    const event = this.notes.get(note.key);
+    if (!event) return false;
+    const { v, seq, at, epoch, prev, hash, ...body } = event;
+    return fingerprint(body) === fingerprint(note);
   }
 
   isApproved(changeset: string): boolean {

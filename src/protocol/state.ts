@@ -80,14 +80,15 @@ function begin({ v, seq, at, epoch, prev, hash, type, ...start }: EventOf<'run.s
 }
 
 export function reduce(state: RunState, event: RunEvent): RunState {
-  const worked = state.status === 'running' && event.type !== 'run.continued';
+  const worked = state.status === 'running' && event.type !== 'run.continued' && event.at !== state.updated;
   const elapsed = worked ? Math.max(0, Date.parse(event.at) - Date.parse(state.updated)) : 0;
+  const tags = tagsOf(event, state.pending);
   return {
     ...state,
     seq: event.seq,
     updated: event.at,
     workedMs: state.workedMs + elapsed,
-    tags: unique([...state.tags, ...tagsOf(event, state.pending)]),
+    tags: tags.length > 0 ? unique([...state.tags, ...tags]) : state.tags,
     ...changes(state, event),
   };
 }

@@ -6,6 +6,7 @@ import {
   ftruncateSync,
   openSync,
   readSync,
+  statSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
@@ -27,8 +28,9 @@ export class LogReader {
 
   constructor(readonly file: string) {}
 
-  catchUp(): this {
-    const fresh = readFrom(this.file, this.size);
+  /** `until` is a place in the file; the line that it falls in is left for later. */
+  catchUp(until = Number.POSITIVE_INFINITY): this {
+    const fresh = readBetween(this.file, this.size, until);
     for (let start = 0, end = fresh.indexOf(10); end >= 0; start = end + 1, end = fresh.indexOf(10, start)) {
       // A power cut can keep the end of the last line and lose its start, which then reads as zeros.
       if (end === fresh.length - 1 && fresh.includes(0, start)) break;
@@ -92,10 +94,12 @@ export class LogWriter implements Log {
     file: string,
     private readonly claim: Claim,
     private readonly onAppend: () => void,
+    read = (): LogReader => new LogReader(file).catchUp(),
   ) {
     writeFileSync(file, '', { flag: 'a', mode: 0o600 });
-    ({ events: this.events, size: this.size } = new LogReader(file).catchUp());
-    truncateSync(file, this.size);
+    ({ events: this.events, size: this.size } = read());
+    // Only if torn, since a new date on the same bytes makes every reader begin again.
+    if (statSync(file).size > this.size) truncateSync(file, this.size);
     this.descriptor = openSync(file, 'a');
   }
 
@@ -134,11 +138,11 @@ export class LogWriter implements Log {
   }
 }
 
-function readFrom(file: string, offset: number): Buffer {
+function readBetween(file: string, start: number, end: number): Buffer {
   const descriptor = openSync(file, 'r');
   try {
-    const buffer = Buffer.allocUnsafe(Math.max(0, fstatSync(descriptor).size - offset));
-    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset));
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(fstatSync(descriptor).size, end) - start));
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));
   } finally {
     closeSync(descriptor);
   }

@@ -90,6 +90,7 @@ export class RunIndex {
   private async remake(id: string, stamp: string, modified: Date): Promise<Row | undefined> {
     this.summarise ??= (await import('./summary.ts')).summarise;
     this.logs ??= new (await import('./open-logs.ts')).OpenLogs();
+    await this.logs.readAhead(this.store.logOf(id));
     const parsed = this.summarise(this.logs, id, this.store.logOf(id), modified);
     if (!parsed) return undefined;
     const { created, status } = parsed;

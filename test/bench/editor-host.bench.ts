@@ -1,5 +1,6 @@
 // What the extension costs the thread that all extensions share: npm run bench editor-host
 // With PROFILE=1, each row leaves a .cpuprofile in test-results/.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
@@ -10,7 +11,8 @@ import { machine } from '../support/machine.ts';
 import { installDriver, installExtension } from '../support/other-extensions.ts';
 import { artifact, edit, ownFile, plan, skill } from '../support/script.ts';
 import { ROOT } from '../support/tools.ts';
-import { multiply } from './editor-history.ts';
+import { longWinded, multiply } from './history.ts';
+import { times } from './projects.ts';
 import { median, ms, row } from './table.ts';
 
 /**
@@ -50,8 +52,6 @@ const WATCHER = `
     };
   }`;
 
-const times = <T>(amount: number, make: (n: number) => T) =>
-  Array.from({ length: amount }, (_, n) => make(n));
 const source = (n: number) => `src/m${n % 500}/f${n}.js`;
 
 async function watched(user) {
@@ -182,5 +182,24 @@ test('a project of 50,000 files', async () => {
     await editor.request('Gang of 8: Ask', `deliver ${round}`);
     await editor.titleButton('Approve').click();
     await editor.notification('Delivered 200 files').waitFor();
+  });
+});
+
+test('runs of 10,000 events', async () => {
+  const { goal, machine: user } = longWinded();
+  for (const n of [0, 1, 2]) await goal(`long ${n}`);
+  await gang8Json(user, 'pending');
+  const { editor, longestBlock } = await watched(user);
+  await editor.showViews();
+  await sleep(3000);
+
+  await longestBlock('opening and approving a run of 10,000 events', async (n) => {
+    for (const name of times(50, (index) => `p${index}.txt`))
+      rmSync(join(user.project, name), { force: true });
+    await editor.tidy();
+    await editor.row('Runs', `long ${n}`).click();
+    await editor.panel.getByRole('listbox').waitFor();
+    await editor.panel.getByRole('button', { name: 'Approve' }).click();
+    await editor.row('Runs', `long ${n}`).filter({ hasText: 'Delivered' }).waitFor();
   });
 });

@@ -3,8 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
 import { Editor } from '../support/editor.ts';
 import { gang } from '../support/gang.ts';
-import { ownFile, plan, SEVEN, skill } from '../support/script.ts';
-import { multiply } from './editor-history.ts';
+import { longWinded, multiply } from './history.ts';
 import { median, ms, row, timed } from './table.ts';
 
 function report(work: string, times: number[], most?: number) {
@@ -31,17 +30,7 @@ test('a history of 5,000 runs', async () => {
 });
 
 test('a run of 10,000 events and 50 packages', async () => {
-  const packages = Array.from({ length: 50 }, (_, n) => [
-    `p${n}`,
-    { owner: SEVEN[n % 7], after: n >= 5 ? [`p${n - 5}`] : [] },
-  ]);
-  const author = (heard) =>
-    heard.prompt.split('<skill-result').length <= 96 ? skill('list_dir', {}).repeat(16) : ownFile(heard);
-  const { ask, goal, machine } = gang({
-    seats: SEVEN,
-    config: { limits: { calls: 1000 } },
-    script: { architect: plan(Object.fromEntries(packages)), author, lead: 'Yes.' },
-  });
+  const { ask, goal, machine } = longWinded();
   await ask('A short run');
   const { seq } = await goal('A long run');
   const editor = await Editor.open(machine);

@@ -1,23 +1,14 @@
 // Short commands of the built CLI, against Node starting and doing nothing.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, gang8Json } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
-import { rewriteLog } from '../support/log.ts';
+import { multiply } from './history.ts';
 import { medians, ms, ratioRow, row, timed } from './table.ts';
 
 test('startup', async () => {
   const { ask, machine } = gang({ script: { lead: 'Yes.' } });
-  const log = machine.logOf((await ask()).run);
-  for (let n = 1; n < 5000; n++) {
-    const run = n.toString(16).padStart(10, '0');
-    const copy = join(dirname(dirname(log)), run, 'log.jsonl');
-    mkdirSync(dirname(copy));
-    writeFileSync(copy, readFileSync(log));
-    rewriteLog(copy, (event) => (event.run ? { ...event, run } : event));
-  }
+  multiply(machine.logOf((await ask()).run), 5000);
   const options = { cwd: machine.project, env: machine.env, maxBuffer: 2 ** 28 };
   const node =
     (...args: string[]) =>

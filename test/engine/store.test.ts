@@ -14,7 +14,7 @@ import { gang8Json } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
 import { rewriteLog } from '../support/log.ts';
 import { filesUnder } from '../support/machine.ts';
-import { artifact, held } from '../support/script.ts';
+import { artifact, held, skill } from '../support/script.ts';
 
 test('the index is a cache: deleting or damaging it loses nothing', async () => {
   const first = gang({ script: { lead: 'Yes.' } });
@@ -61,6 +61,30 @@ test.each([
     [run]: 'damaged',
     [sound.run]: undefined,
   });
+});
+
+test('a long log, which is read in pieces, is read whole, and damage in any piece is found', async () => {
+  const lead = [skill('list_dir', {}).repeat(16), skill('list_dir', {}).repeat(16), artifact('a.txt', 'a\n')];
+  const { ask, machine } = gang({ script: { lead } });
+  const { run } = await ask();
+  // Lines of many lengths, one of them longer than a piece.
+  rewriteLog(machine.logOf(run), (event) => ({
+    ...event,
+    padding: 'é'.repeat(event.seq === 9 ? 1e5 : event.seq * 97),
+  }));
+  const log = readFileSync(machine.logOf(run), 'utf8');
+  const lines = log.trim().split('\n');
+  const anew = () => gang({ on: machine, script: {} });
+
+  for (const at of [1, 8, 40, lines.length - 1]) {
+    writeFileSync(machine.logOf(run), log.replace(lines[at], lines[at].replace('é', 'e')));
+    await expect(anew().events(run)).rejects.toThrow(`Line ${at + 1} of`);
+  }
+  writeFileSync(machine.logOf(run), log);
+  const { events, approve } = anew();
+  const whole = lines.map((line) => JSON.parse(line));
+  expect(await Promise.all([events(run), events(run)])).toEqual([whole, whole]);
+  expect(await approve(run)).toMatchObject({ status: 'delivered' });
 });
 
 test('a run has one writer, and one that is superseded can write no more', async () => {
