@@ -2,8 +2,9 @@
 import { join } from 'node:path';
 import type { RunEvent } from '../protocol/events.ts';
 import { GangError } from '../protocol/problem.ts';
-import { asOrphaned, type RunReport, type RunSummary, toReport } from '../protocol/report.ts';
+import { type RunReport, type RunSummary, toReport } from '../protocol/report.ts';
 import type { RunState } from '../protocol/state.ts';
+import { asOrphaned } from '../protocol/summary.ts';
 import type { RowFile } from '../store/index-rows.ts';
 import type { ProjectStore } from '../store/layout.ts';
 import type { OpenLogs } from '../store/open-logs.ts';
@@ -44,7 +45,7 @@ export class History {
   }
 
   /** A listed run, unless its log says that it is at work and its owner has gone. */
-  standing(run: RunSummary): RunSummary {
+  private standing(run: RunSummary): RunSummary {
     return run.status === 'running' && !this.isOwned(run.run) ? this.summary(run) : run;
   }
 

@@ -1,36 +1,30 @@
 // The list of runs for scripts that poll it, with none of the coordinator loaded.
 import { realpathSync } from 'node:fs';
-import type { RunSummary } from '../protocol/report.ts';
-import { type IndexRow, jsonList } from '../store/index-rows.ts';
+import { asOrphaned } from '../protocol/summary.ts';
+import { jsonList, stampOf } from '../store/index-rows.ts';
 import { openJournals, ProjectStore } from '../store/layout.ts';
 import { Listing } from '../store/listing.ts';
-import { RunIndex } from '../store/run-index.ts';
+import { OpenLogs } from '../store/open-logs.ts';
+import { ownerOf } from '../store/ownership.ts';
+import { type Row, RunIndex } from '../store/run-index.ts';
 import type { Host } from './host.ts';
 import { isNoProject, storeHome } from './places.ts';
 
 /** The runs of `run.list`, as JSON. Undefined where the coordinator must have a say first. */
-export async function listedRuns({
-  env,
-  folder,
-  assets,
-}: Pick<Host, 'env' | 'folder' | 'assets'>): Promise<Buffer | undefined> {
+export async function listedRuns({ env, folder }: Pick<Host, 'env' | 'folder'>): Promise<Buffer | undefined> {
   const home = storeHome(env);
   // A delivery may need to be put back, or a workspace may stand in for this folder.
   if (openJournals(home).length > 0 || isNoProject(env, folder)) return undefined;
   const store = new ProjectStore(home, realpathSync.native(folder));
   const listing = await Listing.open(store);
-  const current = listing.current();
+  const stamps = new Map(store.ids().map((id) => [id, stampOf(store.logOf(id))]));
+  const current = listing.current(stamps);
   if (current) return current;
-  const summaries: IndexRow['summary'][] = [];
-  for (const { summary, isRunning, parsed } of await new RunIndex(store, async () => listing).rows())
-    summaries.push(isRunning && parsed ? await standing(parsed, store, assets) : summary);
-  return jsonList(summaries);
-}
-
-async function standing(run: RunSummary, store: ProjectStore, assets: string): Promise<string> {
-  const [{ History }, { OpenLogs }] = await Promise.all([
-    import('./history.ts'),
-    import('../store/open-logs.ts'),
-  ]);
-  return JSON.stringify(new History(store, new OpenLogs(), assets).standing(run));
+  const rows = await new RunIndex(store, async () => listing, new OpenLogs()).rows(stamps);
+  // An owner may have finished, and left, since its log was read.
+  const isOrphaned = ({ id, stamp, isRunning }: Row): unknown =>
+    isRunning && !ownerOf(store.run(id).owners) && stampOf(store.logOf(id)) === stamp;
+  return jsonList(
+    rows.map((row) => (row.parsed && isOrphaned(row) ? JSON.stringify(asOrphaned(row.parsed)) : row.summary)),
+  );
 }

@@ -7,13 +7,11 @@ import { Roles } from './config.ts';
 import { Conclusion, Contest, Round } from './deliberation.ts';
 import { Hash } from './hash-schema.ts';
 import { PackageState, Plan } from './plan.ts';
-import { Problem } from './problem.ts';
+import { Problem } from './problem-schema.ts';
 import { Decision, Guidance, Limits, Pending, RunRequest } from './request.ts';
 import { Source } from './research.ts';
 import { ChosenRoute } from './routes.ts';
 import { CallUsage, Dropout, Role, SeatFailure, SeatInfo } from './seats.ts';
-
-export const FORMAT_VERSION = 1;
 
 export const Status = z.enum([
   'running',

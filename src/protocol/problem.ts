@@ -1,30 +1,7 @@
 // What went wrong, in words for a person and with a code for a program.
-import * as z from 'zod';
+import type { Problem } from './problem-schema.ts';
 
-export const Problem = z.object({
-  code: z.enum([
-    'failed',
-    'refused',
-    'conflict',
-    'cancelled',
-    'interrupted',
-    'diverged',
-    'not_open',
-    'damaged',
-    'forbidden',
-    'internal',
-    'usage',
-    'not_found',
-    'no_seat',
-    'limit',
-    'config',
-  ]),
-  /** The cause. */
-  message: z.string(),
-  /** The next step. */
-  hint: z.string(),
-});
-export type Problem = z.infer<typeof Problem>;
+export type { Problem };
 
 export class GangError extends Error {
   readonly problem: Problem;

@@ -7,14 +7,14 @@ import { Conclusion, Contest, Round, Take } from './deliberation.ts';
 import { Status } from './events.ts';
 import { Hash } from './hash-schema.ts';
 import { Package, PackageState } from './plan.ts';
-import { Problem } from './problem.ts';
+import { Problem } from './problem-schema.ts';
 import { Pending } from './request.ts';
 import { ChosenRoute } from './routes.ts';
 import { Dropout, Role } from './seats.ts';
-import { isResumable, type RunState } from './state.ts';
+import type { RunState } from './state.ts';
+import { toSummary } from './summary.ts';
 import { TAGS } from './tags.ts';
-import { Usage } from './usage.ts';
-import { oneLine } from './words.ts';
+import { Usage } from './usage-schema.ts';
 
 export const SCHEMA_VERSION = 1;
 
@@ -74,31 +74,6 @@ export const RunReport = RunSummary.extend({
 });
 export type RunReport = z.infer<typeof RunReport>;
 
-export function toSummary(state: RunState): RunSummary {
-  const { start } = state;
-  return {
-    run: start.run,
-    mode: start.request.mode,
-    title: oneLine(start.request.prompt),
-    status: state.status,
-    resumable: isResumable(state),
-    demonstration: start.roster.some((seat) => seat.kind === 'mock'),
-    created: state.created,
-    updated: state.updated,
-    check: state.result?.check ?? null,
-    pending: state.pending[0] ?? null,
-    usage: state.usage,
-    spending: state.spending,
-    active: state.active,
-    tags: state.tags,
-    continues: start.request.continues ?? null,
-    degraded: state.degraded,
-    error: state.error,
-    origin: start.origin,
-    agent: start.agent ?? null,
-  };
-}
-
 export function toReport(state: RunState): RunReport {
   const { result } = state;
   const files = result ? fileChanges(result.changeset) : [];
@@ -124,16 +99,6 @@ export function toReport(state: RunState): RunReport {
     contest: state.contest,
     seq: state.seq,
   };
-}
-
-/** The log of a run whose process died still says "running". */
-export function asOrphaned<Run extends RunSummary>(run: Run): Run {
-  const error: Problem = {
-    code: 'interrupted',
-    message: 'The process that ran this ended before the run did.',
-    hint: 'Resume the run; finished calls are not made again.',
-  };
-  return { ...run, status: 'paused', resumable: true, active: [], error };
 }
 
 const EXIT_CODES: Partial<Record<Problem['code'], number>> = {

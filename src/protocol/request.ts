@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { Attachment } from './attachments.ts';
 import { Card } from './command.ts';
 import { Hash } from './hash-schema.ts';
-import { Problem } from './problem.ts';
+import { Problem } from './problem-schema.ts';
 import { ModeOptions } from './routes.ts';
 import { Team } from './team.ts';
 

@@ -119,9 +119,6 @@ export const CallUsage = z.object({
 });
 export type CallUsage = z.infer<typeof CallUsage>;
 
-export const LOW_QUOTA =
-  'Low-quota mode: panels are smaller, and seats other than the lead use cheaper models.';
-
 /** How one tiny call to a seat went. */
 export const Probe = z.object({
   seat: z.string(),

@@ -2,6 +2,9 @@
 import type { EventOf } from './events.ts';
 import { addUsage, NO_USAGE, type Usage } from './usage.ts';
 
+export const LOW_QUOTA =
+  'Low-quota mode: panels are smaller, and seats other than the lead use cheaper models.';
+
 /** The day is in UTC, so that every reader of a log sums it alike. */
 export type Spending = Usage & { day: string; seat: string };
 

@@ -1,6 +1,6 @@
 // What an index keeps of each run, and what a file must do to hold that. Such a file is only a cache.
 import { randomUUID } from 'node:crypto';
-import type { Stats } from 'node:fs';
+import { statSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 
 /** Raise it whenever a summary changes shape; older caches are then rebuilt. */
@@ -16,6 +16,8 @@ export interface IndexRow {
   summary: Buffer | string;
 }
 
+export type Stamps = Map<string, string | undefined>;
+
 export interface RowFile {
   batches(): Iterable<IndexRow[]>;
   put(row: IndexRow): void;
@@ -23,8 +25,10 @@ export interface RowFile {
   save(): Promise<void>;
 }
 
-export function stampOf(log: Stats | undefined): string {
-  return `${log?.size}:${log?.mtimeMs}`;
+/** None for a log that is gone, or has not begun. */
+export function stampOf(log: string): string | undefined {
+  const stats = statSync(log, { throwIfNoEntry: false });
+  return stats?.size ? `${stats.size}:${stats.mtimeMs}` : undefined;
 }
 
 export function newestFirst(a: IndexRow, b: IndexRow): number {
@@ -32,12 +36,12 @@ export function newestFirst(a: IndexRow, b: IndexRow): number {
 }
 
 export function jsonList(items: IndexRow['summary'][]): Buffer {
-  const comma = Buffer.from(',');
-  return Buffer.concat([
-    Buffer.from('['),
-    ...items.flatMap((item) => [comma, typeof item === 'string' ? Buffer.from(item) : item]).slice(1),
-    Buffer.from(']'),
-  ]);
+  const size = items.reduce((sum, item) => sum + Buffer.byteLength(item) + 1, 1);
+  const list = Buffer.alloc(Math.max(size, 2), ',');
+  let at = list.write('[');
+  for (const item of items) at += (typeof item === 'string' ? list.write(item, at) : item.copy(list, at)) + 1;
+  list.write(']', list.length - 1);
+  return list;
 }
 
 /** A cache that cannot be saved is only slower next time. It is not flushed, so it must hold a checksum. */

@@ -1,7 +1,6 @@
 // The index for a process that lists once and exits, which compiling SQLite would take several times as long as Node
 // takes to start. Its lines are a checksum, a hash of the logs' stamps, the rows' fields, and the list ready to print.
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import {
   CACHE_VERSION,
@@ -9,8 +8,8 @@ import {
   jsonList,
   newestFirst,
   type RowFile,
+  type Stamps,
   saveCache,
-  stampOf,
 } from './index-rows.ts';
 import type { ProjectStore } from './layout.ts';
 
@@ -33,12 +32,9 @@ export class Listing implements RowFile {
   }
 
   /** The whole list, if no log has changed, come or gone. */
-  current(): Buffer | undefined {
+  current(stamps: Stamps): Buffer | undefined {
     if (!this.kept) return undefined;
-    const logs = this.store.ids().flatMap((id) => {
-      const stats = statSync(this.store.logOf(id), { throwIfNoEntry: false });
-      return stats?.size ? id + stampOf(stats) : [];
-    });
+    const logs = [...stamps].flatMap(([id, stamp]) => (stamp ? id + stamp : []));
     return checksumOf(logs.sort().join()) === this.kept.stamps ? this.kept.list : undefined;
   }
 

@@ -12,7 +12,8 @@ import {
 } from 'node:fs';
 import { promisify } from 'node:util';
 import type { Log } from '../engine/ports/store.ts';
-import { type EventBody, FORMAT_VERSION, type RunEvent } from '../protocol/events.ts';
+import type { EventBody, RunEvent } from '../protocol/events.ts';
+import { FORMAT_VERSION } from '../protocol/format-version.ts';
 import { sha256 } from '../protocol/hash.ts';
 import { GangError } from '../protocol/problem.ts';
 import type { Claim } from './ownership.ts';

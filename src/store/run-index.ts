@@ -1,12 +1,11 @@
 // Lists runs without reading every log. Each row notes the size and date of the log it was made from, and is remade
-// when they differ. What reads a log is loaded only then, since loading it takes longer than listing thousands of runs.
-import { statSync } from 'node:fs';
+// when they differ.
 import { setImmediate } from 'node:timers/promises';
 import type { RunSummary } from '../protocol/report.ts';
-import { type IndexRow, newestFirst, type RowFile, stampOf } from './index-rows.ts';
+import { type IndexRow, newestFirst, type RowFile, type Stamps, stampOf } from './index-rows.ts';
 import type { ProjectStore } from './layout.ts';
 import type { OpenLogs } from './open-logs.ts';
-import type { summarise } from './summary.ts';
+import { summarise } from './summary.ts';
 
 /** In the editor, other extensions share this thread. */
 const BREATH_MS = 10;
@@ -21,13 +20,12 @@ export class RunIndex {
   private file: RowFile | undefined;
   private readonly known = new Map<string, Row>();
   private turn: Promise<unknown> = Promise.resolve();
-  private summarise: typeof summarise | undefined;
   private breathed = 0;
 
   constructor(
     private readonly store: ProjectStore,
     private readonly openFile: () => Promise<RowFile>,
-    private logs?: OpenLogs,
+    private readonly logs: OpenLogs,
   ) {}
 
   /** Newest first. */
@@ -41,24 +39,24 @@ export class RunIndex {
   }
 
   /** Newest first. Calls take turns, so that an earlier one cannot drop the row of a run that a later one found. */
-  rows(): Promise<Row[]> {
-    const rows = this.turn.then(() => this.refresh());
+  rows(stamps?: Stamps): Promise<Row[]> {
+    const rows = this.turn.then(() => this.refresh(stamps));
     this.turn = rows.catch(() => {});
     return rows;
   }
 
-  private async refresh(): Promise<Row[]> {
-    const ids = this.store.ids();
+  private async refresh(stamps?: Stamps): Promise<Row[]> {
+    const ids = stamps ? [...stamps.keys()] : this.store.ids();
     if (ids.length === 0) return [];
     const file = this.file ?? (await this.open());
     const rows: Row[] = [];
     let hasChanged = false;
     for (const id of ids) {
       if (this.needsBreath()) await this.breathe();
-      const stats = statSync(this.store.logOf(id), { throwIfNoEntry: false });
+      const stamp = stamps?.get(id) ?? stampOf(this.store.logOf(id));
+      if (!stamp) continue;
       const known = this.known.get(id);
-      const stamp = stampOf(stats);
-      const row = known?.stamp === stamp ? known : stats && (await this.remake(id, stamp, stats.mtime));
+      const row = known?.stamp === stamp ? known : await this.remake(id, stamp);
       if (row) rows.push(row);
       // A run at work is left out of the file, since its row would be stale at once.
       if (!row || row === known || row.isRunning) continue;
@@ -87,11 +85,9 @@ export class RunIndex {
     return file;
   }
 
-  private async remake(id: string, stamp: string, modified: Date): Promise<Row | undefined> {
-    this.summarise ??= (await import('./summary.ts')).summarise;
-    this.logs ??= new (await import('./open-logs.ts')).OpenLogs();
+  private async remake(id: string, stamp: string): Promise<Row | undefined> {
     await this.logs.readAhead(this.store.logOf(id));
-    const parsed = this.summarise(this.logs, id, this.store.logOf(id), modified);
+    const parsed = summarise(this.logs, id, this.store.logOf(id));
     if (!parsed) return undefined;
     const { created, status } = parsed;
     const row = {

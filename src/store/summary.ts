@@ -1,16 +1,19 @@
-// What a list says of one run.
+// The summary of a stored run.
+import { statSync } from 'node:fs';
 import { toProblem } from '../protocol/problem.ts';
-import { type RunSummary, toSummary } from '../protocol/report.ts';
+import type { RunSummary } from '../protocol/report.ts';
+import { toSummary } from '../protocol/summary.ts';
 import { NO_USAGE } from '../protocol/usage.ts';
 import type { OpenLogs } from './open-logs.ts';
 
 /** A log that cannot be read is listed with the reason, so that it hides neither itself nor the others. */
-export function summarise(logs: OpenLogs, run: string, log: string, modified: Date): RunSummary | undefined {
+export function summarise(logs: OpenLogs, run: string, log: string): RunSummary | undefined {
   try {
     const { state } = logs.read(log);
     return state && toSummary(state);
   } catch (error) {
-    const at = modified.toISOString();
+    const at = statSync(log, { throwIfNoEntry: false })?.mtime.toISOString();
+    if (!at) return undefined;
     const unknown = {
       mode: 'unknown',
       title: '(cannot be read)',

@@ -4,7 +4,7 @@ import { chmod, rm } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import type { Commit } from '../engine/ports/project.ts';
 import type { Changeset, Entry, Receipt } from '../protocol/changeset.ts';
-import { FORMAT_VERSION } from '../protocol/events.ts';
+import { FORMAT_VERSION } from '../protocol/format-version.ts';
 import { bullets, paragraphs } from '../protocol/markup.ts';
 import { GangError, messageOf, type Problem } from '../protocol/problem.ts';
 import { listOf, unique } from '../protocol/words.ts';

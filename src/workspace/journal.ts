@@ -2,7 +2,7 @@
 import { mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Blobs } from '../engine/ports/store.ts';
-import { FORMAT_VERSION } from '../protocol/events.ts';
+import { FORMAT_VERSION } from '../protocol/format-version.ts';
 import { GangError, systemCode } from '../protocol/problem.ts';
 import { Confinement } from './confine.ts';
 import { readIfThere } from './looks.ts';

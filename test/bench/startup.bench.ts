@@ -28,7 +28,7 @@ test('startup', async () => {
   const afterRun = () => ask().then(node(CLI, 'runs', '--json'));
   const [changed] = await medians(3, afterRun);
   const [plain, pending] = await medians(3, node(CLI, 'runs'), node(CLI, 'pending', '--json'));
-  row({ work: 'The same just after a new run', measured: ms(changed) });
+  ratioRow('The same just after a new run', changed, ['node -e 0', floor], 8);
   row({ work: 'gang8 runs; gang8 pending --json', measured: `${ms(plain)}; ${ms(pending)}` });
   row({ work: 'gang8 runs --json with no index yet, once', measured: ms(unindexed) });
 });

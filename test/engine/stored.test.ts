@@ -2,7 +2,7 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FORMAT_VERSION } from '../../src/protocol/events.ts';
+import { FORMAT_VERSION } from '../../src/protocol/format-version.ts';
 import { RunReport } from '../../src/protocol/report.ts';
 import { ProjectStore } from '../../src/store/layout.ts';
 import { gang } from '../support/gang.ts';

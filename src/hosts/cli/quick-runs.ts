@@ -1,7 +1,7 @@
 // gang8 runs --json, with no other flag.
 import { listedRuns } from '../../app/quick-listing.ts';
 import type { SCHEMA_VERSION } from '../../protocol/report.ts';
-import { assetsFolder, guardOutput } from './process.ts';
+import { guardOutput } from './process.ts';
 
 /** Repeated, because its module loads every schema. The type keeps the two equal. */
 const VERSION: typeof SCHEMA_VERSION = 1;
@@ -10,7 +10,7 @@ const VERSION: typeof SCHEMA_VERSION = 1;
 export async function printRuns(): Promise<boolean> {
   let runs: Buffer | undefined;
   try {
-    runs = await listedRuns({ env: process.env, folder: process.cwd(), assets: assetsFolder() });
+    runs = await listedRuns({ env: process.env, folder: process.cwd() });
   } catch {
     return false;
   }

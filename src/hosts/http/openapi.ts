@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { version } from '../../../package.json';
 import { RunEvent } from '../../protocol/events.ts';
 import { OPERATIONS } from '../../protocol/operations.ts';
-import { Problem } from '../../protocol/problem.ts';
+import { Problem } from '../../protocol/problem-schema.ts';
 import { RunReport, SCHEMA_VERSION } from '../../protocol/report.ts';
 import { EventsQuery } from './events.ts';
 import { queryFieldsOf } from './input.ts';

@@ -2,7 +2,8 @@
 import * as vscode from 'vscode';
 import { describeActivity } from '../../protocol/describe.ts';
 import { toProblem } from '../../protocol/problem.ts';
-import { isUsable, LOW_QUOTA, type SeatStatus } from '../../protocol/seats.ts';
+import { isUsable, type SeatStatus } from '../../protocol/seats.ts';
+import { LOW_QUOTA } from '../../protocol/spending.ts';
 import { editorHint } from './hints.ts';
 import { reporting } from './messages.ts';
 import type { Projects } from './projects.ts';
