@@ -1,14 +1,17 @@
-// Runs that earlier versions stored. scripts/record-stored-runs.mjs made them, and they never change.
-import { cpSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+// What earlier versions stored. scripts/record-stored.mjs made the fixtures, and they never change.
+import { createHash } from 'node:crypto';
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FORMAT_VERSION } from '../../src/protocol/format-version.ts';
 import { RunReport } from '../../src/protocol/report.ts';
 import { ProjectStore } from '../../src/store/layout.ts';
+import { gang8Json } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
+import { filesUnder, machine } from '../support/machine.ts';
 import { ROOT } from '../support/tools.ts';
 
-const STORED = join(ROOT, 'test', 'fixtures', 'stored');
+const [STORED, RECORDS] = ['stored', 'records'].map((name) => join(ROOT, 'test', 'fixtures', name));
 
 test('the present format is among the stored ones', () => {
   expect(readdirSync(STORED)).toContain(`v${FORMAT_VERSION}`);
@@ -38,4 +41,64 @@ test.each(readdirSync(STORED))('runs of %s open, verify, deliver and undo', asyn
     'docs/notes.txt': 'notes\n',
   });
   expect(cast.calls).toEqual([]);
+});
+
+test.each(readdirSync(RECORDS))('a council, a chat and a decision of %s open, and go on', async (version) => {
+  const { app, machine, cast } = gang({ seats: ['ada', 'bob'], script: { lead: 'In Go.' } });
+  const { folder } = new ProjectStore(machine.env.GANG8_HOME, machine.project);
+  cpSync(join(RECORDS, version), folder, { recursive: true });
+  const [council, chat] = ['councils', 'chats'].map(
+    (kind) => readdirSync(join(folder, kind))[0].split('.')[0],
+  );
+
+  const [scored, other] = (await app.call('council.reveal', { council })).hats;
+  expect([scored.score, other.score, [scored.seat, other.seat].sort()]).toEqual([7, null, ['ada', 'bob']]);
+  expect(await app.call('council.answer', { council, hat: scored.hat })).toMatchObject({
+    answer: 'Spaces.',
+    earlier: [{ question: 'Tabs or spaces?', answer: 'Spaces.' }],
+  });
+  expect((await app.call('decision.list', {})).decisions).toMatchObject([
+    { choice: 'Spaces', reasons: ['They look the same everywhere'] },
+  ]);
+
+  await app.call('chat.send', { chat, prompt: 'Where?' });
+  await app.call('chat.poll', { chat });
+  const { history } = await app.call('chat.history', { chat });
+  expect(history.map(({ prompt, answer }) => [prompt, answer])).toEqual([
+    ['Which do you use?', 'Tabs.'],
+    ['Always?', 'Tabs.'],
+    ['Where?', 'In Go.'],
+  ]);
+  expect(cast.calls).toEqual(['bob/lead']);
+});
+
+// These hold paths of their machine, so they are written out here.
+function put(file: string, content: object | string) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
+}
+
+test('workspaces of v1 open', async () => {
+  const { app, machine } = gang({ script: {} });
+  put(join(machine.env.GANG8_HOME, 'workspaces', 'shop.json'), { v: 1, folder: machine.project });
+  put(join(machine.env.GANG8_HOME, 'default-workspace.json'), { v: 1, name: 'shop' });
+  expect(await app.call('workspace.list', {})).toEqual({
+    workspaces: [{ name: 'shop', folder: machine.project, default: true, exists: true }],
+  });
+});
+
+test('what a receipt of v1 names is uninstalled', async () => {
+  const user = machine();
+  const cursor = join(user.home, '.cursor');
+  const entry = { command: 'gang8', args: ['mcp'] };
+  put(join(cursor, 'mcp.json'), { mcpServers: { gang8: entry } });
+  put(join(cursor, 'commands', 'gang8-old.md'), 'Old.');
+  put(join(cursor, '.gang8-receipt.json'), {
+    v: 1,
+    files: { 'commands/gang8-old.md': createHash('sha256').update('Old.').digest('hex') },
+    folders: ['commands'],
+    server: { entry, madeFile: true, madeList: true },
+  });
+  expect(await gang8Json(user, 'uninstall')).toMatchObject({ exit: 0 });
+  expect(filesUnder(cursor)).toEqual([]);
 });
