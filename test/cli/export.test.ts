@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { unzipSync } from 'fflate';
@@ -119,4 +119,23 @@ test('all runs are exported oldest first, past a damaged one, and no file is ove
 
   expect(await gang8Json(user, 'delete', broken.run)).toMatchObject({ exit: 0, run: broken.run });
   expect((await app.call('run.list', {})).runs).toHaveLength(2);
+});
+
+test('--output replaces no link, and may name stdout', async () => {
+  const { ask, app, machine: user } = gang({ script: { lead: 'Yes.' } });
+  const markdown = String(await exported(app, { run: (await ask()).run }));
+  const [link, file] = ['link.md', 'file.md'].map((name) => join(user.folder, name));
+  const exportTo = (output, options) => gang8(user, ['export', 'latest', '--force', '-o', output], options);
+  symlinkSync(file, link);
+  expect(await exportTo(link)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is a link') });
+  writeFileSync(file, 'old\n');
+  await exportTo(link);
+  expect([readlinkSync(link), readFileSync(file, 'utf8')]).toEqual([file, markdown]);
+
+  // As /dev/stdout is, when stdout is appended to a file.
+  const stdout = openSync(file, 'a');
+  await exportTo(link, { stdout }).finally(() => closeSync(stdout));
+  expect([readlinkSync(link), readFileSync(file, 'utf8')]).toEqual([file, markdown + markdown]);
+  expect((await exportTo('-')).stdout).toBe(markdown);
+  expect(user.files()).toEqual({});
 });

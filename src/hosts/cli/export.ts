@@ -1,6 +1,6 @@
 // gang8 export. All runs are fetched and written one at a time, so that memory does not grow with their number.
 import { randomUUID } from 'node:crypto';
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, lstatSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import {
@@ -12,6 +12,7 @@ import {
 } from '../../protocol/export-formats.ts';
 import { GangError, type Problem, toProblem } from '../../protocol/problem.ts';
 import { count, listOf } from '../../protocol/words.ts';
+import { isSameFile } from './process.ts';
 import { showProblem } from './render.ts';
 import type { Session } from './session.ts';
 import { inert } from './style.ts';
@@ -28,7 +29,8 @@ export async function exportRuns(
   given: string | undefined,
   flags: ExportFlags,
 ): Promise<void> {
-  const { all = false, output, force, format = formatOf(output) } = flags;
+  const { all = false, force, format = formatOf(flags.output) } = flags;
+  const output = flags.output !== undefined && isStdout(flags.output) ? undefined : flags.output;
   const refuse = (message: string, hint: string): GangError => new GangError('usage', message, hint);
   if (all === (given !== undefined))
     throw refuse('Give either a run or --all.', 'Try `gang8 export latest`.');
@@ -82,6 +84,10 @@ function formatOf(output = ''): ExportFormat {
   return EXPORT_FORMATS.find((format) => EXPORTS[format].ending === ending) ?? 'markdown';
 }
 
+function isStdout(output: string): boolean {
+  return output === '-' || (existsSync(output) && isSameFile(statSync(output), fstatSync(1)));
+}
+
 function destination(output: string, usualName: string, force = false): string {
   const isFolder = /[/\\]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory();
   const file = resolve(isFolder ? join(output, usualName) : output);
@@ -92,11 +98,15 @@ function destination(output: string, usualName: string, force = false): string {
     throw new GangError('usage', `${file} is not a plain file.`, 'Leave out --output, and redirect stdout.');
   if (there && !force)
     throw new GangError('usage', `${file} already exists.`, 'Name another file, or add --force.');
+  if (!there && lstatSync(file, { throwIfNoEntry: false }))
+    throw new GangError('usage', `${file} is a link to a file that does not exist.`, 'Name another file.');
   return file;
 }
 
 /** A failure leaves neither half a file nor a lost one. */
-async function save(file: string, pieces: AsyncIterable<Buffer>): Promise<void> {
+async function save(named: string, pieces: AsyncIterable<Buffer>): Promise<void> {
+  // A rename would replace a link, and leave the file that it names as it was.
+  const file = existsSync(named) ? realpathSync(named) : named;
   const temporary = `${file}.${randomUUID().slice(0, 8)}`;
   process.once('exit', () => rmSync(temporary, { force: true }));
   await writeFile(temporary, pieces, { mode: 0o600 });

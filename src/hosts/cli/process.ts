@@ -1,5 +1,5 @@
 // What every way through the CLI needs of its process.
-import { realpathSync } from 'node:fs';
+import { realpathSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 
 export function assetsFolder(): string {
@@ -18,4 +18,8 @@ export function guardOutput(): void {
   process.on('exit', (code) => {
     if (isLost && (code === 0 || code === 5)) process.exitCode = 1;
   });
+}
+
+export function isSameFile(one: Stats, other: Stats): boolean {
+  return one.ino !== 0 && one.ino === other.ino && one.dev === other.dev;
 }

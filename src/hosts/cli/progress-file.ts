@@ -1,19 +1,11 @@
 // --progress-file: a line of JSON for each thing that happens, and a last one that holds the exit code.
 // Nothing here ever waits for a reader, so a pipe that nobody reads cannot hold up a run.
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  readSync,
-  type Stats,
-  statSync,
-  writeSync,
-} from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync, statSync, writeSync } from 'node:fs';
 import { describeEvent } from '../../protocol/describe.ts';
 import type { RunEvent } from '../../protocol/events.ts';
 import { GangError, messageOf, systemCode } from '../../protocol/problem.ts';
 import { SCHEMA_VERSION } from '../../protocol/report.ts';
+import { isSameFile } from './process.ts';
 
 /** How every progress file begins, and so how one is known. */
 const MARK = '{"type":"start","format":"gang8-progress"';
@@ -72,7 +64,7 @@ export class ProgressFile {
   private open(): number | undefined {
     const there = statSync(this.path, { throwIfNoEntry: false });
     const isStream = (descriptor: number): boolean =>
-      there !== undefined && isSame(there, fstatSync(descriptor));
+      there !== undefined && isSameFile(there, fstatSync(descriptor));
     if (isStream(2)) return 2;
     if (isStream(1) && this.session.json && !there?.isCharacterDevice())
       throw refusal('With --json, stdout holds one document, so the progress cannot go there.');
@@ -118,10 +110,6 @@ function isProgress(file: string): boolean {
   } finally {
     closeSync(descriptor);
   }
-}
-
-function isSame(one: Stats, other: Stats): boolean {
-  return one.ino !== 0 && one.ino === other.ino && one.dev === other.dev;
 }
 
 function refusal(message: string): GangError {
