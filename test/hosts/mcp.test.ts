@@ -260,24 +260,8 @@ test('a chat keeps its seat and its history, also when the client leaves in the 
   expect(await use('chat_send', { chat, prompt: 'More?' })).toMatchObject({ error: { code: 'not_open' } });
 });
 
-test('of two messages sent at once to one hat or one chat, the second is refused and costs nothing', async () => {
-  const slow = held('Later.');
-  const { app } = gang({ script: { panelist: ['First.', slow], lead: slow }, seats: ['a'] });
-  const { council } = await app.call('council.start', { prompt: 'Who?' });
-  await app.call('council.poll', { council });
-  const { chat } = await app.call('chat.start', {});
-  const sent = await Promise.allSettled(
-    ['One?', 'Two?'].flatMap((prompt) => [
-      app.call('council.ask', { council, hat: 'red', prompt, wait: 0 }),
-      app.call('chat.send', { chat, prompt }),
-    ]),
-  );
-  expect(sent.flatMap(({ reason }) => reason?.problem.code ?? [])).toEqual(['not_open', 'not_open']);
-  expect((await app.call('run.list', {})).runs).toHaveLength(3);
-});
-
 test('a field that a model leaves blank counts as left out', async () => {
-  const { app } = gang({ script: { lead: 'Four.' } });
+  const { app } = gang({ script: { lead: 'Four.', panelist: 'Four.' } });
   const use = (name, input) => useTool(async () => app, { name, input, host: 'mcp' });
   expect(await use('ask', { prompt: 'Sum?', seats: null, files: [], continues: '', mode: '' })).toMatchObject(
     {

@@ -36,7 +36,7 @@ export const chats: Handlers<keyof typeof CHATS> = {
   },
 
   'chat.send': (input, parts) =>
-    inTurn(input.chat, async () => {
+    inTurn('chat', input.chat, parts, async () => {
       const run = await submit(input, parts, (marks) => sayNext(input, marks, parts));
       return statusOf(await recordsOf(parts).append(input.chat, { type: 'asked', run }), parts);
     }),
@@ -59,10 +59,11 @@ export const chats: Handlers<keyof typeof CHATS> = {
     return { chats: (await recordsOf(parts).list()).map((chat) => summaryOf(chat, parts)) };
   },
 
-  async 'chat.close'({ chat }, parts) {
-    await stopTurns(await recordsOf(parts).read(chat), parts);
-    return statusOf(await recordsOf(parts).append(chat, { type: 'closed' }), parts);
-  },
+  'chat.close': ({ chat }, parts) =>
+    inTurn('chat', chat, parts, async () => {
+      await stopTurns(await recordsOf(parts).read(chat), parts);
+      return statusOf(await recordsOf(parts).append(chat, { type: 'closed' }), parts);
+    }),
 };
 
 async function sayNext(

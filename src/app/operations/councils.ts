@@ -52,7 +52,7 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
   async 'council.ask'({ wait, ...question }, parts) {
     const { council } = question;
     const hat = (await viewOf(council, parts)).hat(question.hat);
-    const asked = await inTurn(council, async () => {
+    const asked = await inTurn('council', council, parts, async () => {
       const run = await submit(question, parts, (marks) => ask(hat, question, marks, parts));
       await recordsOf(parts).append(council, { type: 'asked', run, hat: hat.hat });
       return run;
@@ -97,10 +97,11 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
     return new CouncilView(parts, await recordsOf(parts).append(council, { type: 'revealed' })).status();
   },
 
-  async 'council.close'({ council }, parts) {
-    await stopTurns(await recordsOf(parts).read(council), parts);
-    return new CouncilView(parts, await recordsOf(parts).append(council, { type: 'closed' })).status();
-  },
+  'council.close': ({ council }, parts) =>
+    inTurn('council', council, parts, async () => {
+      await stopTurns(await recordsOf(parts).read(council), parts);
+      return new CouncilView(parts, await recordsOf(parts).append(council, { type: 'closed' })).status();
+    }),
 };
 
 async function ask(
