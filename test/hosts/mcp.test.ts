@@ -279,6 +279,11 @@ test('a field that a model leaves blank counts as left out', async () => {
     error: { message: expect.stringMatching(/git/i) },
   });
   expect(await use('ask', { prompt: '' })).toMatchObject({ error: { message: 'The request is empty.' } });
+  const { council } = await use('council_start', { prompt: 'Sum?' });
+  await use('council_poll', { council });
+  expect(
+    await use('council_score', { council, scores: [{ hat: 'red', score: 7, notes: null }] }),
+  ).toMatchObject({ counted: true });
 });
 
 test.each([

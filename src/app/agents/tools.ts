@@ -1,6 +1,6 @@
 // What other agents may ask of the gang. MCP and the editor's language model tools both serve this table.
 import * as z from 'zod';
-import { parseInput, refuseUnknownFields } from '../../protocol/input.ts';
+import { bareOf, parseInput, refuseUnknownFields } from '../../protocol/input.ts';
 import { GangError, type Problem, toProblem } from '../../protocol/problem.ts';
 import { SCHEMA_VERSION } from '../../protocol/report.ts';
 import type { App } from '../app.ts';
@@ -61,14 +61,18 @@ export async function useTool(
 }
 
 /** Models fill the fields that they do not need with null, "" or []. An empty patch would pass for one with no faults. */
-function withoutBlanks({ shape }: z.ZodObject, input: unknown): unknown {
-  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input;
+function withoutBlanks(schema: z.ZodType, input: unknown): unknown {
+  const { shape, element } = bareOf(schema) as Partial<z.ZodObject> & { element?: z.ZodType };
+  if (Array.isArray(input)) return element ? input.map((item) => withoutBlanks(element, item)) : input;
+  if (!shape || typeof input !== 'object' || input === null) return input;
   const isBlank = (value: unknown): boolean =>
     value === null ||
     (typeof value === 'string' ? value.trim() === '' : Array.isArray(value) && value.length === 0);
   return Object.fromEntries(
-    Object.entries(input).filter(
-      ([name, value]) => !(isBlank(value) && shape[name].safeParse(undefined).success),
-    ),
+    Object.entries(input).flatMap(([name, value]) => {
+      if (!Object.hasOwn(shape, name)) return [[name, value]];
+      const isLeftOut = isBlank(value) && shape[name].safeParse(undefined).success;
+      return isLeftOut ? [] : [[name, withoutBlanks(shape[name], value)]];
+    }),
   );
 }
