@@ -19,7 +19,9 @@ function plainly(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** For input that no compiler has seen, where a misspelt limit would otherwise be dropped in silence. */
 export function refuseUnknownFields(schema: z.ZodType, given: unknown, above = ''): void {
-  const { shape } = bareOf(schema) as Partial<z.ZodObject>;
+  const { shape, element } = formOf(schema, given) as Partial<z.ZodObject> & { element?: z.ZodType };
+  if (element && Array.isArray(given))
+    for (const [at, item] of given.entries()) refuseUnknownFields(element, item, `${above}${at}.`);
   if (!shape || typeof given !== 'object' || given === null || Array.isArray(given)) return;
   for (const [name, value] of Object.entries(given)) {
     const known = Object.keys(shape);
@@ -35,6 +37,13 @@ export function refuseUnknownFields(schema: z.ZodType, given: unknown, above = '
     }
     refuseUnknownFields(shape[name], value, `${above}${name}.`);
   }
+}
+
+/** Of several forms, the one that the value takes. */
+function formOf(schema: z.ZodType, given: unknown): z.ZodType {
+  const bare = bareOf(schema);
+  const { options = [] } = bare.def as { options?: z.ZodType[] };
+  return options.find((option) => option.safeParse(given).success) ?? bare;
 }
 
 /** Without its default, and no longer optional. */

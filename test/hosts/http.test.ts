@@ -226,6 +226,10 @@ test('only the token, a local name and a small, well-formed body get in', async 
     http: 400,
     error: { message: 'There is no field named "limits.dollars".' },
   });
+  const attach = [{ kind: 'path', path: 'a.txt', line: [1, 2] }];
+  expect(await post('/runs', { prompt: 'Hello?', attach })).toMatchObject({
+    error: { message: 'There is no field named "attach.0.line".' },
+  });
   expect((await send('/runs')).runs).toEqual([]);
 
   const page = await (await fetch(`${url}/docs`)).text();
