@@ -197,3 +197,13 @@ test("a lost receipt is made again, and one agent's trouble stops no other", asy
   await app.call('agent.uninstall', {});
   expect(Object.values(contents(home)).join()).not.toContain('gang8');
 });
+
+test.each([
+  ['.gemini/settings.json', '{\r\n  "a": 1,\r\n  "b": NaN\r\n}'],
+  ['.codex/config.toml', '# Mine.\na = 1\nb = two\n'],
+])('a fault in %s is named by its line', async (path, text) => {
+  const { app, machine: home } = gang({ script: {} });
+  put(home, { [path]: text });
+  const { changes } = await app.call('agent.install', {});
+  expect(changes[0]).toMatchObject({ action: 'keep', reason: expect.stringContaining('at line 3)') });
+});

@@ -9,7 +9,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser/lib/esm/main.js';
-import { parse as parseToml, stringify } from 'smol-toml';
+import { parse as parseToml, stringify, TomlError } from 'smol-toml';
 
 type Values = Record<string, unknown>;
 
@@ -88,7 +88,7 @@ const JSONC: Format = {
       parse(withoutMark(text), errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
     if (errors[0])
       throw new Error(
-        `it is not JSON (${printParseErrorCode(errors[0].error)} at character ${errors[0].offset})`,
+        `it is not JSON (${printParseErrorCode(errors[0].error)} at line ${text.slice(0, errors[0].offset).split('\n').length})`,
       );
     return values;
   },
@@ -141,7 +141,15 @@ const OUR_TABLE = new RegExp(
 const TOML: Format = {
   list: 'mcp_servers',
   empty: '',
-  read: (text) => parseToml(withoutMark(text)),
+  read(text) {
+    try {
+      return parseToml(withoutMark(text));
+    } catch (error) {
+      if (!(error instanceof TomlError)) throw error;
+      const [cause] = error.message.replace('Invalid TOML document: ', '').split('\n');
+      throw new Error(`it cannot be read as TOML (${cause} at line ${error.line})`);
+    }
+  },
   add(text, entry) {
     const end = lineEndOf(text);
     const table = stringify({ [this.list]: { [NAME]: entry } })
