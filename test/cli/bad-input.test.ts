@@ -41,3 +41,11 @@ test.each([
   });
   expect(user.files()).toEqual({ 'a.txt': 'a\n' });
 });
+
+test('text that begins with a dash is told how to get through', async () => {
+  const [user, text] = [machine(), '- fix the cache'];
+  expect((await gang8Json(user, 'ask', text)).error.hint).toContain('after "--"');
+  expect((await gang8Json(user, 'ask', '--sets', 'a', 'Hi')).error.hint).toContain('--help');
+  const { stdout } = await gang8(user, ['ask', '--json', '--backend', 'mock', '--', text]);
+  expect(JSON.parse(stdout).prompt).toBe(text);
+});

@@ -57,5 +57,9 @@ function usageError({ code, message }: CommanderError, program: Command): GangEr
     at = at.commands.find((command) => command.name() === typed);
     if (at) names.push(at.name());
   }
-  return new GangError('usage', cause, `See \`${names.join(' ')} --help\`.`);
+  const isText = code === 'commander.unknownOption' && /^[^']*'[^\s'=]*\s/.test(message);
+  const hint = isText
+    ? 'Text that begins with a dash goes last, after "--".'
+    : `See \`${names.join(' ')} --help\`.`;
+  return new GangError('usage', cause, hint);
 }
