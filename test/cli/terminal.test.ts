@@ -88,6 +88,16 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     expect(user.files()).toEqual({});
   });
 
+  test('Ctrl+C at a question decides nothing, and ends its line', async () => {
+    const user = machine();
+    await withSeats(user, { lead: artifact('a.txt', 'a\n') });
+    const terminal = atTerminal(user, 'ask write');
+    await terminal.shows(/later: $/);
+    terminal.type('\u0003');
+    expect(await terminal.exit()).toBe(0);
+    expect(terminal.screen()).toContain('later: \nWaiting for your approval');
+  });
+
   test('a card is broken between words, but never in its command', async () => {
     const user = machine();
     const command = `echo${' word'.repeat(30)}`;

@@ -21,12 +21,11 @@ export async function readLine(prompt: string, { secret = false } = {}): Promise
     output: secret ? undefined : process.stdout,
     terminal: true,
   });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const closed = new Promise<void>((resolve) => terminal.once('close', resolve));
   if (secret) process.stdout.write(prompt);
-  try {
-    return (await Promise.race([terminal.question(prompt).catch(() => ''), closed])).trim();
-  } finally {
-    terminal.close();
-    if (secret) process.stdout.write('\n');
-  }
+  const line = await Promise.race([terminal.question(prompt).catch(() => {}), closed]);
+  terminal.close();
+  // Only an Enter that was shown has ended the prompt's line.
+  if (secret || line === undefined) process.stdout.write('\n');
+  return line?.trim() ?? '';
 }
