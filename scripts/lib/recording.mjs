@@ -52,7 +52,7 @@ export class Recording {
   keep(folder, target) {
     const projects = join(this.env.GANG8_HOME, 'projects');
     const source = join(projects, readdirSync(projects)[0] ?? '', folder);
-    const isKept = (path) => !NOT_KEPT.includes(basename(path));
+    const isKept = (path) => !NOT_KEPT.includes(basename(path)) && !path.endsWith('.lock');
     for (const entry of readdirSync(source, { recursive: true, withFileTypes: true })) {
       const file = join(entry.parentPath, entry.name);
       const text =

@@ -1,20 +1,11 @@
 // What councils and chats do alike with the runs in which their seats speak.
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Conversation, hasEntry, runsOf } from '../protocol/conversation.ts';
 import { parseInput } from '../protocol/input.ts';
 import { type InputOf, OPERATIONS } from '../protocol/operations.ts';
 import { GangError, toProblem } from '../protocol/problem.ts';
-import { Conversations } from '../store/conversations.ts';
-import { claim } from '../store/ownership.ts';
 import { control } from './operations/control.ts';
 import type { Parts } from './operations/handlers.ts';
 import { type Extras, startRun } from './start.ts';
-
-type Kind = 'council' | 'chat';
-
-const POLL_MS = 20;
-const PATIENCE_MS = 30_000;
 
 export function startTurn(input: InputOf<'run.start'>, parts: Parts, extras?: Extras): Promise<string> {
   return startRun(parseInput(OPERATIONS['run.start'].input, input), parts, extras);
@@ -25,25 +16,7 @@ export function originOf(run: string, { history }: Parts): string {
   return `${run} ${history.report(run).created}`;
 }
 
-/**
- * Agents call tools in parallel, and two servers may share a store. Each message, and the close, must find the one
- * before it on record, or replies are crossed and a closed conversation goes on spending.
- */
-export async function inTurn<T>(kind: Kind, id: string, parts: Parts, work: () => Promise<T>): Promise<T> {
-  await new Conversations(parts.store, kind).read(id);
-  const lock = join(parts.store.folder, `${kind}s`, `${id}.lock`);
-  let held = claim(lock);
-  for (let waited = 0; !held; waited += POLL_MS, held = claim(lock)) {
-    if (waited >= PATIENCE_MS) {
-      const hint = `Try again. If its process is gone for good, delete ${lock}.`;
-      throw new GangError('not_open', `Another message is being sent to the ${kind} ${id}.`, hint);
-    }
-    await sleep(POLL_MS);
-  }
-  return work().finally(held.release);
-}
-
-export function requireOpen(conversation: Conversation, kind: Kind): void {
+export function requireOpen(conversation: Conversation, kind: 'council' | 'chat'): void {
   if (hasEntry(conversation, 'closed'))
     throw new GangError('not_open', `The ${kind} ${conversation.id} is closed.`, `Start a new ${kind}.`);
 }

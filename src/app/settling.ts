@@ -1,14 +1,13 @@
 // One delivery at a time in a project, and an end to any that a crash cut short: it stands if the run's log says
 // that it finished, and is rolled back if not.
 import { rm } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventBody, RunEvent } from '../protocol/events.ts';
-import { GangError, type Problem, toProblem } from '../protocol/problem.ts';
+import { type Problem, toProblem } from '../protocol/problem.ts';
 import { openBlobs } from '../store/blobs.ts';
 import { openJournals, ProjectStore, type RunFolder } from '../store/layout.ts';
 import { LogReader } from '../store/log.ts';
 import { ownLog } from '../store/owned-log.ts';
-import { claim } from '../store/ownership.ts';
+import { claim, withLock } from '../store/ownership.ts';
 import { describeRollBack } from '../workspace/delivery.ts';
 import { readJournal, rollBack } from '../workspace/journal.ts';
 import type { Host } from './host.ts';
@@ -17,9 +16,6 @@ interface Settler {
   home: string;
   host: Pick<Host, 'warn'>;
 }
-
-const POLL_MS = 50;
-const PATIENCE_MS = 120_000;
 
 /** Settles every delivery whose process is gone. With none, which is usual, it costs one listing of a folder. */
 export async function settleDeliveries(settler: Settler): Promise<void> {
@@ -34,25 +30,11 @@ export async function settleDeliveries(settler: Settler): Promise<void> {
   }
 }
 
-export async function whileLocked<T>(
-  settler: Settler,
-  project: ProjectStore,
-  work: () => Promise<T>,
-): Promise<T> {
-  let held = claim(project.lock);
-  for (let waited = 0; !held; waited += POLL_MS, held = claim(project.lock)) {
-    if (waited >= PATIENCE_MS) {
-      const hint = `Try again when it has finished. If its process is gone for good, delete ${project.lock}.`;
-      throw new GangError('failed', 'Another delivery is writing to the project.', hint);
-    }
-    await sleep(POLL_MS);
-  }
-  try {
+export function whileLocked<T>(settler: Settler, project: ProjectStore, work: () => Promise<T>): Promise<T> {
+  return withLock(project.lock, 'Another delivery is writing to the project.', async () => {
     await settle(settler, project.journal);
-    return await work();
-  } finally {
-    held.release();
-  }
+    return work();
+  });
 }
 
 async function settle({ home, host }: Settler, file: string): Promise<void> {

@@ -7,6 +7,7 @@ import { type Conversation, ConversationEntry } from '../protocol/conversation.t
 import { sha256 } from '../protocol/hash.ts';
 import { GangError } from '../protocol/problem.ts';
 import type { ProjectStore } from './layout.ts';
+import { withLock } from './ownership.ts';
 
 const VERSION = 1;
 const ID = /^[0-9a-f]{12}$/;
@@ -48,6 +49,16 @@ export class Conversations {
       `${this.fileOf(id)} is damaged, or was written by a newer Gang of 8.`,
       `Update Gang of 8, or start a new ${this.kind}. It has been left as it is.`,
     );
+  }
+
+  /**
+   * Agents call tools in parallel, and two servers may share a store. Each message, and the close, must find the one
+   * before it on record, or replies are crossed and a closed conversation goes on spending.
+   */
+  async inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
+    await this.read(id);
+    const busy = `Another message is being sent to the ${this.kind} ${id}.`;
+    return withLock(join(this.folder, `${id}.lock`), busy, work);
   }
 
   /** Newest first. One that cannot be read is left out; asking for it says why. */

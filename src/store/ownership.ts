@@ -3,7 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCode } from '../protocol/problem.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GangError, systemCode } from '../protocol/problem.ts';
 import { isAlive, type ProcessIdentity, thisProcess } from './process-identity.ts';
 
 export interface Claim {
@@ -12,6 +13,9 @@ export interface Claim {
   isCurrent(): boolean;
   release(): void;
 }
+
+const POLL_MS = 20;
+const PATIENCE_MS = 120_000;
 
 /** The new epoch is above `after`, and above every earlier one in the folder. */
 export function claim(folder: string, { force = false, after = 0 } = {}): Claim | undefined {
@@ -38,6 +42,23 @@ export function claim(folder: string, { force = false, after = 0 } = {}): Claim 
     // Emptying needs no free space, and the file must stay so that its number is never used again.
     release: () => writeFileSync(file, ''),
   };
+}
+
+/** Waits its turn for a lock that is held briefly. `busy` says what the holder is doing. */
+export async function withLock<T>(folder: string, busy: string, work: () => Promise<T>): Promise<T> {
+  let held = claim(folder);
+  for (let waited = 0; !held; waited += POLL_MS, held = claim(folder)) {
+    if (waited >= PATIENCE_MS) {
+      const hint = `Try again when it has finished. If its process is gone for good, delete ${folder}.`;
+      throw new GangError('failed', busy, hint);
+    }
+    await sleep(POLL_MS);
+  }
+  try {
+    return await work();
+  } finally {
+    held.release();
+  }
 }
 
 export function ownerOf(folder: string): ProcessIdentity | undefined {

@@ -6,7 +6,7 @@ import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { isUsable } from '../../protocol/seats.ts';
 import { Conversations } from '../../store/conversations.ts';
-import { awaitTurns, inTurn, originOf, requireOpen, startTurn, stopTurns } from '../conducting.ts';
+import { awaitTurns, originOf, requireOpen, startTurn, stopTurns } from '../conducting.ts';
 import { loadSetup, seatNamed, seatStatuses } from '../setup.ts';
 import type { Extras } from '../start.ts';
 import { submit } from '../submission.ts';
@@ -36,7 +36,7 @@ export const chats: Handlers<keyof typeof CHATS> = {
   },
 
   'chat.send': (input, parts) =>
-    inTurn('chat', input.chat, parts, async () => {
+    recordsOf(parts).inTurn(input.chat, async () => {
       const run = await submit(input, parts, (marks) => sayNext(input, marks, parts));
       return statusOf(await recordsOf(parts).append(input.chat, { type: 'asked', run }), parts);
     }),
@@ -60,7 +60,7 @@ export const chats: Handlers<keyof typeof CHATS> = {
   },
 
   'chat.close': ({ chat }, parts) =>
-    inTurn('chat', chat, parts, async () => {
+    recordsOf(parts).inTurn(chat, async () => {
       await stopTurns(await recordsOf(parts).read(chat), parts);
       return statusOf(await recordsOf(parts).append(chat, { type: 'closed' }), parts);
     }),

@@ -11,7 +11,7 @@ import { listOf } from '../../protocol/words.ts';
 import { openBlobs } from '../../store/blobs.ts';
 import { Conversations } from '../../store/conversations.ts';
 import type { Handed } from '../attachments.ts';
-import { awaitTurns, inTurn, originOf, requireOpen, startTurn, stopTurns } from '../conducting.ts';
+import { awaitTurns, originOf, requireOpen, startTurn, stopTurns } from '../conducting.ts';
 import { CouncilView } from '../council-view.ts';
 import { KnownKeys } from '../known-keys.ts';
 import type { Extras } from '../start.ts';
@@ -52,7 +52,7 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
   async 'council.ask'({ wait, ...question }, parts) {
     const { council } = question;
     const hat = (await viewOf(council, parts)).hat(question.hat);
-    const asked = await inTurn('council', council, parts, async () => {
+    const asked = await recordsOf(parts).inTurn(council, async () => {
       const run = await submit(question, parts, (marks) => ask(hat, question, marks, parts));
       await recordsOf(parts).append(council, { type: 'asked', run, hat: hat.hat });
       return run;
@@ -98,7 +98,7 @@ export const councils: Handlers<keyof typeof COUNCILS> = {
   },
 
   'council.close': ({ council }, parts) =>
-    inTurn('council', council, parts, async () => {
+    recordsOf(parts).inTurn(council, async () => {
       await stopTurns(await recordsOf(parts).read(council), parts);
       return new CouncilView(parts, await recordsOf(parts).append(council, { type: 'closed' })).status();
     }),
