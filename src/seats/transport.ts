@@ -89,6 +89,10 @@ export function cutOff(): SeatResult {
   return failure('cut_off', 'The reply was cut at the output limit.');
 }
 
+export function endedEarly(): SeatResult {
+  return failure('network', 'The stream ended before the reply did.');
+}
+
 /** Every model that the config names for a seat. */
 export function modelsOf({ model, fallback = [], cheapModel }: SeatConfig): string[] {
   return [model, ...fallback, cheapModel].filter((name) => name !== undefined);

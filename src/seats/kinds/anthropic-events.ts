@@ -2,7 +2,7 @@
 import type { Image, SeatResult } from '../../engine/ports/seats.ts';
 import type { CallUsage } from '../../protocol/seats.ts';
 import { failureKind } from '../failures.ts';
-import { cutOff, type Exchange, failure } from '../transport.ts';
+import { cutOff, type Exchange, endedEarly, failure } from '../transport.ts';
 import type { StreamReader } from '../web/endpoint.ts';
 
 export type AnthropicUsage = Partial<
@@ -39,6 +39,16 @@ export function usageOf(usage: AnthropicUsage = {}): CallUsage {
     cacheWrite,
     output: usage.output_tokens ?? undefined,
   };
+}
+
+/** Undefined if this reason for stopping means a finished reply. */
+export function stoppedShort(stop: string): SeatResult | undefined {
+  if (stop === 'end_turn' || stop === 'stop_sequence') return undefined;
+  if (stop === 'max_tokens') return cutOff();
+  return failure(
+    stop === 'model_context_window_exceeded' ? 'context' : 'refusal',
+    `The model stopped with "${stop}".`,
+  );
 }
 
 export class MessageReader implements StreamReader<AnthropicEvent> {
@@ -88,12 +98,7 @@ export class MessageReader implements StreamReader<AnthropicEvent> {
         failureKind(undefined, `${error.message} ${error.type}`),
         error.message ?? 'Anthropic reported an error.',
       );
-    if (!this.ended || !stop) return failure('network', 'The stream ended before the reply did.');
-    if (stop === 'end_turn' || stop === 'stop_sequence') return { ok: true, text: this.text };
-    if (stop === 'max_tokens') return cutOff();
-    return failure(
-      stop === 'model_context_window_exceeded' ? 'context' : 'refusal',
-      `The model stopped with "${stop}".`,
-    );
+    if (!this.ended || !stop) return endedEarly();
+    return stoppedShort(stop) ?? { ok: true, text: this.text };
   }
 }

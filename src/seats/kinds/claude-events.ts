@@ -3,12 +3,13 @@
 import type { SeatFailure } from '../../protocol/seats.ts';
 import { failureKind } from '../failures.ts';
 import { insistsOnTools, type Reader, toolsAreOn } from '../programs/agent.ts';
-import { cutOff, type Exchange, failure } from '../transport.ts';
-import { type AnthropicEvent, type AnthropicUsage, usageOf } from './anthropic-events.ts';
+import { type Exchange, endedEarly, failure } from '../transport.ts';
+import { type AnthropicEvent, type AnthropicUsage, stoppedShort, usageOf } from './anthropic-events.ts';
 
 export interface ClaudeEvent {
   type?: string;
   subtype?: string;
+  status?: string;
   model?: string;
   tools?: string[];
   error?: string;
@@ -39,6 +40,7 @@ export function readClaude({ request, alive }: Exchange): Reader<ClaudeEvent> {
   let quota: ClaudeEvent['rate_limit_info'];
   let counted: AnthropicUsage | undefined;
   let final: ClaudeEvent | undefined;
+  let isMidReply = false;
 
   return {
     take(event) {
@@ -57,9 +59,16 @@ export function readClaude({ request, alive }: Exchange): Reader<ClaudeEvent> {
       counted = message?.usage ?? counted;
       if (type?.startsWith('content_block')) alive();
       if (delta?.text) request.onText(delta.text);
-      // It would ask the model to go on, and then give the last piece alone as the result.
-      if (delta?.stop_reason !== 'max_tokens') return undefined;
-      return { ...cutOff(), model, usage: usageOf({ ...counted, output_tokens: usage?.output_tokens }) };
+
+      // After a reply that breaks off or stops short it asks the model to go on, and gives the last piece alone as
+      // its result.
+      const stop = delta?.stop_reason;
+      const asksAgain = event.status === 'requesting' || type === 'message_start';
+      isMidReply = !stop && (isMidReply || Boolean(delta?.text));
+      const fault =
+        isMidReply && asksAgain ? endedEarly() : stop && stop !== 'tool_use' && stoppedShort(stop);
+      if (!fault) return undefined;
+      return { ...fault, model, usage: usageOf({ ...counted, output_tokens: usage?.output_tokens }) };
     },
 
     result() {

@@ -2,7 +2,7 @@
 import type { SeatRequest, SeatResult, Turn } from '../../engine/ports/seats.ts';
 import type { CallUsage } from '../../protocol/seats.ts';
 import { failureKind } from '../failures.ts';
-import { cutOff, type Exchange, failure } from '../transport.ts';
+import { cutOff, type Exchange, endedEarly, failure } from '../transport.ts';
 import { type Endpoint, type StreamReader, stream } from '../web/endpoint.ts';
 
 interface Delta {
@@ -114,7 +114,7 @@ class Completion implements StreamReader<Chunk> {
         : { ok: true, text: this.text };
     }
     if (this.finish === 'length') return cutOff();
-    if (this.finish === undefined) return failure('network', 'The stream ended before the reply did.');
+    if (this.finish === undefined) return endedEarly();
     return failure(
       this.finish === 'error' ? 'server' : 'refusal',
       `The model stopped with "${this.finish}".`,

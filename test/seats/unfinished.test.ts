@@ -1,0 +1,42 @@
+// Replies that the model did not finish, which the real CLIs would pass off as whole.
+import { describe, expect, test } from 'vitest';
+import { benchOf } from '../support/bench.ts';
+import { machine } from '../support/machine.ts';
+import { modelServer, sse, startStream } from '../support/model-server.ts';
+import { tools } from '../support/tools.ts';
+
+/** The first request gets these events, and any later one a sound reply. */
+async function answered(kind: string, events: object[]) {
+  const server = await modelServer((_request, response) =>
+    server.requests.length > 1 ? 'the rest.' : void startStream(response).end(sse(...events)),
+  );
+  const user = machine();
+  user.env.SEAT_KEY = 'a-key-for-the-loopback-server';
+  const seat = { kind, command: [tools[kind]], baseUrl: server.url, apiKeyEnv: 'SEAT_KEY', warm: false };
+  return benchOf({ seat }, user).ask('seat');
+}
+
+describe.runIf(tools.claude)('claude', () => {
+  const message = { id: 'msg_1', role: 'assistant', content: [], usage: { input_tokens: 100 } };
+  const half = [
+    { type: 'message_start', message },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: 'Half, and ' } },
+    { type: 'content_block_stop', index: 0 },
+  ];
+  const stop = (stop_reason) => [
+    { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 10 } },
+    { type: 'message_stop' },
+  ];
+
+  test.each([
+    ['network', []],
+    ['refusal', stop('refusal')],
+    ['context', stop('model_context_window_exceeded')],
+  ])('half a reply is a %s failure, and the other half is no answer', async (kind, ending) => {
+    expect(await answered('claude', [...half, ...ending])).toMatchObject({
+      failure: { kind },
+      usage: { input: 100 },
+    });
+  });
+});
