@@ -40,3 +40,21 @@ describe.runIf(tools.claude)('claude', () => {
     });
   });
 });
+
+describe.runIf(tools.gemini)('gemini', () => {
+  const ending = (finishReason, ...parts) => ({
+    candidates: [{ content: { role: 'model', parts }, finishReason }],
+    usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },
+  });
+
+  test.each([
+    ['refusal', 'a blocked reply', ending('SAFETY')],
+    ['cut_off', 'a cut while it thinks', ending('MAX_TOKENS', { text: 'Hmm.', thought: true })],
+    ['empty', 'reasoning alone', ending('STOP', { text: 'Hmm.', thought: true })],
+  ])('%s is the failure of %s, whose tokens are counted', async (kind, _what, event) => {
+    expect(await answered('gemini', [event])).toMatchObject({
+      failure: { kind },
+      usage: { input: 100, output: 10 },
+    });
+  });
+});

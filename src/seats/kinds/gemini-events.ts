@@ -1,4 +1,5 @@
 // Reads the gemini CLI's JSON lines. It can fail with exit 0, and gives no sign of a cut at the token limit.
+import type { SeatFailure } from '../../protocol/seats.ts';
 import { failureKind, statusIn, waitIn } from '../failures.ts';
 import { insistsOnTools, type Reader, toolsAreOn } from '../programs/agent.ts';
 import { type Answer, type Exchange, failure } from '../transport.ts';
@@ -16,6 +17,12 @@ export interface GeminiEvent {
 const NOT_LOGGED_IN = 41;
 /** It exits with the HTTP status, of which the system keeps the last byte. */
 const STATUSES = [400, 401, 403, 404, 429, 500, 502, 503, 504];
+/** Its words for a request that was paid for and gave no text. Waiting does not help with these. */
+const NO_REPLY: [RegExp, SeatFailure['kind']][] = [
+  [/response was blocked/, 'refusal'],
+  [/response was truncated/, 'cut_off'],
+  [/no final response text|empty text response/, 'empty'],
+];
 
 export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
   let text = '';
@@ -48,9 +55,15 @@ export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
       if (final.status !== 'success') {
         const message = final.error?.message ?? complaint ?? 'gemini reported an error.';
         const status = STATUSES.find((known) => known === code || known % 256 === code) ?? statusIn(message);
-        return failure(failureKind(status, message), message, waitIn(message));
+        const kind = NO_REPLY.find(([words]) => words.test(message))?.[1] ?? failureKind(status, message);
+        // It counts nothing for a request that broke off, which may yet be billed.
+        return {
+          ...failure(kind, message, waitIn(message)),
+          ...(final.stats?.total_tokens ? spentIn(final) : {}),
+        };
       }
-      if (!text.trim() && complaint) return failure('empty', `Its reply was empty: ${complaint}`);
+      if (!text.trim() && complaint)
+        return { ...failure('empty', `Its reply was empty: ${complaint}`), ...spentIn(final) };
       return { ok: true, text, ...spentIn(final) };
     },
   };
