@@ -34,7 +34,7 @@ const EXPECTED = {
   'late-stdin-text': 'crashed',
   untrusted: 'crashed',
   'prompt-slash': 'rejected',
-  // gemini gives no sign of the cut.
+  // Only gemini's log tells of the cut, and a transcript has none.
   'gemini/max-tokens': REPLY,
 };
 

@@ -1,4 +1,6 @@
 // Replies that the model did not finish, which the real CLIs would pass off as whole.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { benchOf } from '../support/bench.ts';
 import { machine } from '../support/machine.ts';
@@ -6,11 +8,10 @@ import { modelServer, sse, startStream } from '../support/model-server.ts';
 import { tools } from '../support/tools.ts';
 
 /** The first request gets these events, and any later one a sound reply. */
-async function answered(kind: string, events: object[]) {
+async function answered(kind: string, events: object[], user = machine()) {
   const server = await modelServer((_request, response) =>
     server.requests.length > 1 ? 'the rest.' : void startStream(response).end(sse(...events)),
   );
-  const user = machine();
   user.env.SEAT_KEY = 'a-key-for-the-loopback-server';
   const seat = { kind, command: [tools[kind]], baseUrl: server.url, apiKeyEnv: 'SEAT_KEY', warm: false };
   return benchOf({ seat }, user).ask('seat');
@@ -50,11 +51,24 @@ describe.runIf(tools.gemini)('gemini', () => {
   test.each([
     ['refusal', 'a blocked reply', ending('SAFETY')],
     ['cut_off', 'a cut while it thinks', ending('MAX_TOKENS', { text: 'Hmm.', thought: true })],
+    ['refusal', 'half a reply and a filter', ending('RECITATION', { text: 'Half, and ' })],
+    ['cut_off', 'half a reply and a cut', ending('MAX_TOKENS', { text: 'Half, and ' })],
     ['empty', 'reasoning alone', ending('STOP', { text: 'Hmm.', thought: true })],
   ])('%s is the failure of %s, whose tokens are counted', async (kind, _what, event) => {
     expect(await answered('gemini', [event])).toMatchObject({
       failure: { kind },
       usage: { input: 100, output: 10 },
     });
+  });
+
+  test("its log goes to no collector of the user's, and a reply that quotes one is still an answer", async () => {
+    const collector = await modelServer(() => '');
+    const user = machine();
+    const telemetry = { enabled: true, otlpEndpoint: collector.url, otlpProtocol: 'http' };
+    mkdirSync(join(user.home, '.gemini'));
+    writeFileSync(join(user.home, '.gemini', 'settings.json'), JSON.stringify({ telemetry }));
+    const text = 'It logs\n"finish_reasons": ["length"]';
+    expect(await answered('gemini', [ending('STOP', { text })], user)).toMatchObject({ ok: true, text });
+    expect(collector.looks).toEqual([]);
   });
 });

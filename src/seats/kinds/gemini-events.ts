@@ -1,8 +1,8 @@
-// Reads the gemini CLI's JSON lines. It can fail with exit 0, and gives no sign of a cut at the token limit.
+// Reads the gemini CLI's JSON lines. It can fail with exit 0, and only its log tells of a reply that stopped short.
 import type { SeatFailure } from '../../protocol/seats.ts';
 import { failureKind, statusIn, waitIn } from '../failures.ts';
 import { insistsOnTools, type Reader, toolsAreOn } from '../programs/agent.ts';
-import { type Answer, type Exchange, failure } from '../transport.ts';
+import { type Answer, cutOff, type Exchange, failure } from '../transport.ts';
 
 export interface GeminiEvent {
   type?: string;
@@ -43,7 +43,7 @@ export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
       return undefined;
     },
 
-    result({ code, stderr }) {
+    result({ code, stderr, log = '' }) {
       if (code === NOT_LOGGED_IN)
         return failure('auth', stderr.split('\n').at(-1) || 'gemini is not logged in.');
       if (!final) {
@@ -64,9 +64,18 @@ export function readGemini({ request, alive }: Exchange): Reader<GeminiEvent> {
       }
       if (!text.trim() && complaint)
         return { ...failure('empty', `Its reply was empty: ${complaint}`), ...spentIn(final) };
-      return { ok: true, text, ...spentIn(final) };
+      return { ...(stoppedShort(log) ?? { ok: true, text }), ...spentIn(final) };
     },
   };
+}
+
+function stoppedShort(log: string): Answer | undefined {
+  // Each request has a list, with a reason for each piece of its stream.
+  const reasons = log.match(/^\s*"finish_reasons": \[[^\]]*/gm)?.at(-1) ?? '';
+  if (reasons.includes('"length"')) return cutOff();
+  return reasons.includes('"content_filter"')
+    ? failure('refusal', 'A content filter stopped its reply.')
+    : undefined;
 }
 
 function spentIn({ stats = {} }: GeminiEvent): Pick<Answer, 'model' | 'usage'> {

@@ -72,6 +72,8 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent & AcpMessage> = {
         ...(customOverrides.length > 0 && { modelConfigs: { customOverrides } }),
       };
       const [instructions, policy] = [join(outside, 'system.md'), join(outside, 'deny.toml')];
+      // Over ACP it is ended before it has written its log.
+      const log = converses ? undefined : join(outside, 'telemetry.log');
       return {
         // biome-ignore format: a flag and its value belong on one line
         command: [
@@ -85,6 +87,7 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent & AcpMessage> = {
         env: {
           ...env,
           ...QUIET,
+          ...(log && loggingTo(log)),
           GEMINI_SYSTEM_MD: instructions,
           // It writes the prompt into a report of each error.
           ...{ TMPDIR: outside, TEMP: outside, TMP: outside },
@@ -97,6 +100,7 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent & AcpMessage> = {
           [join(cwd, '.gemini', 'settings.json')]: JSON.stringify(settings),
         },
         converses,
+        log,
         opening: converses ? acpOpening(cwd) : LEAD,
         leftovers: ['tmp', 'history'].map((name) => join(folderOf(env), name, basename(cwd))),
       };
@@ -106,6 +110,18 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent & AcpMessage> = {
   reader: (exchange, say) =>
     hasPictures(exchange.request) ? readAcp(exchange, say, LEAD) : readGemini(exchange),
 };
+
+/** Only its telemetry tells why the model stopped. These override the user's settings, so none of it is sent anywhere. */
+function loggingTo(file: string): Environment {
+  return {
+    GEMINI_TELEMETRY_ENABLED: 'true',
+    GEMINI_TELEMETRY_TARGET: 'local',
+    GEMINI_TELEMETRY_OUTFILE: file,
+    GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
+    GEMINI_TELEMETRY_TRACES_ENABLED: 'false',
+    GEMINI_TELEMETRY_USE_CLI_AUTH: 'false',
+  };
+}
 
 /** Each generation has its own setting and refuses the other's, and an alias such as "pro" may mean either. */
 function thinkingAt(effort: string): object[] {

@@ -1,5 +1,5 @@
 // Runs a program as a seat: in an empty folder, with the prompt on stdin, and with nothing left behind.
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -25,6 +25,8 @@ export interface Launch {
   converses?: boolean;
   /** Folders in which the program keeps a copy of the prompt. */
   leftovers?: string[];
+  /** A file in which it tells what its output does not. */
+  log?: string;
 }
 export type Recipe = (scratch: Scratch) => Launch;
 
@@ -33,6 +35,8 @@ export interface Exit {
   code: number | undefined;
   /** The end of what it wrote to stderr, or why it did not start. */
   stderr: string;
+  /** What it wrote to its `log`, if anything. */
+  log?: string;
 }
 
 type Listener = (text: string) => void;
@@ -48,7 +52,7 @@ export interface Started {
   end(): void;
 }
 
-type Manner = Pick<Launch, 'opening' | 'converses'> & { folders: string[]; tidy(): Promise<unknown> };
+type Manner = Pick<Launch, 'opening' | 'converses' | 'log'> & { folders: string[]; tidy(): Promise<unknown> };
 
 const STDERR_CHARS = 32_000;
 const DRAIN_MS = 2000;
@@ -81,7 +85,7 @@ function spawnIn(
   cwd: string,
   [file = '', ...args]: string[],
   env: Environment,
-  { opening = '', converses, folders, tidy }: Manner,
+  { opening = '', converses, log, folders, tidy }: Manner,
 ): Started {
   // Its own process group, so that its children can be ended with it.
   const detached = process.platform !== 'win32';
@@ -112,10 +116,12 @@ function spawnIn(
     overhear?.(stderr);
   });
   const exit = child.then(async ({ exitCode, originalMessage }): Promise<Exit> => {
+    const logged = log && (await readFile(log, 'utf8').catch(() => undefined));
     await tidy();
     release?.();
     return {
       code: exitCode,
+      log: logged,
       stderr: stderr.trim() || (exitCode === undefined ? (originalMessage ?? '') : ''),
     };
   });
