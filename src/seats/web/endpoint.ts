@@ -107,8 +107,10 @@ export async function stream<Event extends object>(
     return reader.result();
   } catch (error) {
     if (!begun) return failure('network', unreachable(url, error));
-    const { usage, model } = reader.result();
-    return { ...failure('network', `The stream broke off: ${messageOf(error)}`), usage, model };
+    const result = reader.result();
+    // The model may have finished before the connection went, and asking again would pay for that twice.
+    if (result.ok || result.failure.kind !== 'network') return result;
+    return { ...result, ...failure('network', `The stream broke off: ${messageOf(error)}`) };
   }
 }
 
