@@ -34,6 +34,8 @@ export function failureKind(status: number | undefined, detail: string): Kind {
   const kind = said(WHATEVER_THE_STATUS);
   if (kind) return kind;
   if (status === undefined) return said(WITHOUT_A_STATUS) ?? 'server';
+  // The key is good, and the seat's other models may be open to it.
+  if (status === 403 && /\bmodel\b/i.test(detail)) return 'model';
   if (status === 401 || status === 403) return 'auth';
   if (status === 429) return 'rate_limit';
   if (status === 413) return 'context';

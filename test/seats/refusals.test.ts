@@ -18,3 +18,18 @@ test.each([
   });
   expect(await ask('seat')).toMatchObject(outcome);
 });
+
+test.each([
+  [404, '{"error":{"message":"File Not Found"}}', 'rejected', /File Not Found.*"baseUrl"/],
+  [404, '<html>Try our models</html>', 'rejected', /HTTP 404.*"baseUrl"/],
+  [405, '', 'rejected', /HTTP 405.*"baseUrl"/],
+  [308, '', 'rejected', /points to \/moved.*"baseUrl"/],
+  [404, '{"error":"model big not found"}', 'model', /big not found/],
+  [403, '{"error":"This model is not available in your region"}', 'model', /region/],
+  [403, '{"error":"Forbidden"}', 'auth', /Forbidden/],
+])('HTTP %i with %j is a failure of kind %s', async (status, body, kind, told) => {
+  const { ask } = await seatOn(
+    (_request, response) => void response.writeHead(status, { location: '/moved' }).end(body),
+  );
+  expect((await ask('seat')).failure).toMatchObject({ kind, message: expect.stringMatching(told) });
+});

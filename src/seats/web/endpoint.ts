@@ -74,7 +74,7 @@ export async function stream<Event extends object>(
   try {
     const response = await send(url, { env, signal, headers, body });
     if (response.statusCode !== 200)
-      return refusal(response.statusCode, response.headers, await response.body.text());
+      return refusal(url, response.statusCode, response.headers, await response.body.text());
     begun = true;
     let unframed: string | undefined = '';
     let over = false;
@@ -103,7 +103,8 @@ export async function stream<Event extends object>(
     parser.feed('\n\n');
     const whole = parseObject<Event>(unframed ?? '');
     if (whole) reader.whole(whole);
-    else if (unframed?.trimStart().startsWith('<')) return webPage(url);
+    else if (unframed?.trimStart().startsWith('<'))
+      return wrongAddress(url, "sent a web page, not a model's reply");
     return reader.result();
   } catch (error) {
     if (!begun) return failure('network', unreachable(url, error));
@@ -114,19 +115,24 @@ export async function stream<Event extends object>(
   }
 }
 
-function refusal(status: number, headers: Record<string, unknown>, text: string): SeatResult {
+function refusal(url: string, status: number, headers: Record<string, unknown>, text: string): SeatResult {
   const { error } = parseObject<{ error?: string | { message?: string } }>(text) ?? {};
   const said = (typeof error === 'string' ? error : error?.message) ?? text;
+  if (status >= 300 && status < 400)
+    return wrongAddress(url, `points to ${headers.location ?? 'another address'} (HTTP ${status})`);
+  const isOfModel = !text.trimStart().startsWith('<') && /model|no endpoints/i.test(text);
+  if ((status === 404 || status === 405) && !isOfModel)
+    return wrongAddress(url, `serves no model (HTTP ${status}${error ? `: ${said}` : ''})`);
   const after = String(headers['retry-after'] ?? '');
   const wait = Number(headers['retry-after-ms']) || Number(after) * 1000 || Date.parse(after) - Date.now();
   return failure(failureKind(status, text), `HTTP ${status}: ${said}`, wait > 0 ? wait : undefined);
 }
 
-function webPage(url: string): SeatResult {
+function wrongAddress(url: string, sign: string): SeatResult {
   const { origin, pathname } = new URL(url);
   return failure(
     'rejected',
-    `${origin}${pathname} sent a web page, not a model's reply. Check "baseUrl", which often ends in /v1, and whether the network wants you to sign in.`,
+    `${origin}${pathname} ${sign}. Check "baseUrl", which often ends in /v1, and whether the network wants you to sign in.`,
   );
 }
 
