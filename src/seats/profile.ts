@@ -91,7 +91,13 @@ export class Profile {
   /** A seat is as well as the best of its models. */
   async health(): Promise<Health> {
     const all = await Promise.all(this.models.map((model) => this.healthOf(model)));
-    return all.find(isFit) ?? all.find(isUsable) ?? all[0] ?? { state: 'unknown' };
+    const [own = { state: 'unknown' }] = all;
+    const best = all.find(isFit) ?? all.find(isUsable) ?? own;
+    if (best === own) return own;
+    return {
+      ...best,
+      detail: `It uses its fallback model ${this.models[all.indexOf(best)]}. ${own.detail ?? ''}`.trim(),
+    };
   }
 
   /** Sets aside what earlier calls have shown. */

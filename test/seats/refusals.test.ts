@@ -1,7 +1,7 @@
 // What an endpoint's way of failing costs, and what a person is told of it.
 import { expect, test } from 'vitest';
 import { benchOf } from '../support/bench.ts';
-import { chunk, modelServer, sse, startStream } from '../support/model-server.ts';
+import { chunk, modelServer, refuse, sse, startStream } from '../support/model-server.ts';
 
 async function seatOn(reply, seat = {}) {
   const { url } = await modelServer(reply);
@@ -32,4 +32,15 @@ test.each([
     (_request, response) => void response.writeHead(status, { location: '/moved' }).end(body),
   );
   expect((await ask('seat')).failure).toMatchObject({ kind, message: expect.stringMatching(told) });
+});
+
+test('a seat that is down to a fallback model says so, and when its own is back', async () => {
+  const spent = (_request, response) => refuse(response, 429, 'Slow down', { 'retry-after': '7200' });
+  const { ask, health } = await seatOn(spent, { fallback: ['small'] });
+  expect((await health('seat')).detail).toBeUndefined();
+  await ask('seat');
+  expect(await health('seat')).toMatchObject({
+    state: 'unknown',
+    detail: expect.stringMatching(/fallback model small.*Slow down.*back at/),
+  });
 });
