@@ -26,8 +26,12 @@ export function refuseCall(state: RunState, seat: string, quote: Quote, least: n
   if (limits.usd === 0 && typeof quote !== 'object' && billingOf(state, seat) === 'api')
     return limitReached(`${limit} allows no call to ${seat}, which is billed by the token.`, '--usd');
   if (spent + least <= limits.usd + ROUNDING) return undefined;
+  const isUncapped = typeof quote === 'object' && quote.least === quote.most;
+  const why = isUncapped
+    ? ' That allows for its longest reply, since it cannot be held to a shorter one.'
+    : '';
   return limitReached(
-    `${limit} leaves too little for the next call, to ${seat}: ${dollars(spent)} is spent, and the call could cost ${dollars(least)}.`,
+    `${limit} leaves too little for the next call, to ${seat}: ${dollars(spent)} is spent, and the call could cost ${dollars(least)}.${why}`,
     '--usd',
   );
 }

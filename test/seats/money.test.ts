@@ -114,7 +114,10 @@ test('a limit of nothing allows no call to a billed seat, although its price is 
 test('a seat that takes no cap does not start without the money for a whole reply', async () => {
   const seats = { a: { price: { input: 1, output: 10 } } };
   const { ask, resume, cast } = gang({ script: { lead: 'So.' }, seats });
-  expect(await ask('hi', { limits: { usd: 0.3 } })).toMatchObject({ exit: 4 });
+  expect(await ask('hi', { limits: { usd: 0.3 } })).toMatchObject({
+    exit: 4,
+    error: { message: expect.stringContaining('cannot be held to a shorter') },
+  });
   expect(cast.calls).toEqual([]);
   expect(await resume({ limits: { usd: 0.4 } })).toMatchObject({ answer: 'So.' });
 });
