@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { keyFilePath } from '../../src/app/site.ts';
 import { keyFile } from '../../src/seats/keys.ts';
 import { benchOf } from '../support/bench.ts';
+import { gang8 } from '../support/cli.ts';
 import { gang } from '../support/gang.ts';
 import { filesUnder, machine } from '../support/machine.ts';
 import { modelServer, refuse } from '../support/model-server.ts';
@@ -139,4 +140,9 @@ test('a key that was pasted with a second line is named as the fault', async () 
     state: 'logged_out',
     detail: expect.stringMatching(/line break.*Set MINE/),
   });
+});
+
+test("a key stored under a provider's name, not a variable's, is said to be unused", async () => {
+  const { stdout } = await gang8(machine(), ['seats', 'key', 'openrouter'], { input: 'a-key-for-nobody\n' });
+  expect(stdout).toContain('No seat reads it');
 });

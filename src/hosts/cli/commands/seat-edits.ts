@@ -61,7 +61,11 @@ export function addSeatEditCommands(seats: Command, session: Session): void {
         session.interactive ? readLine('Key: ', { secret: true }) : text(process.stdin);
       const result = await session.call('seat.storeKey', { name, key: remove ? null : await read() });
       const caveat = result.shadowed ? ` The environment has ${name} too, and that wins.` : '';
-      session.print(result, () => `${remove ? 'Removed' : 'Stored'} ${name}.${caveat}`);
+      const isOdd = !remove && name !== name.toUpperCase();
+      const doubt = isOdd
+        ? ` No seat reads it unless its "apiKeyEnv" is ${name}; the usual names are like OPENROUTER_API_KEY.`
+        : '';
+      session.print(result, () => `${remove ? 'Removed' : 'Stored'} ${name}.${caveat}${doubt}`);
     });
 }
 
