@@ -1,6 +1,8 @@
 import { type Document, isMap, isNode, isSeq, type LineCounter } from 'yaml';
 import type * as z from 'zod';
 import type { Config } from '../protocol/config.ts';
+import { FAMILY_ID, USUAL_IDS } from '../seats/discovery.ts';
+import { MOCK_SEATS } from '../seats/kinds/mock.ts';
 import { nearest, suggestKey } from './config-spelling.ts';
 
 /** Enough to mend a config by. The others are reported once these are gone. */
@@ -32,20 +34,26 @@ export function explain(issue: z.core.$ZodIssue, document: Document): Fault[] {
   return [
     {
       path,
-      message: issue.message.replace(/^Invalid (input: |discriminator value\. E)/, (_, what) =>
-        what === 'input: ' ? '' : 'e',
-      ),
+      message: issue.message
+        .replace(/^Invalid (input: |discriminator value\. E)/, (_, what) => (what === 'input: ' ? '' : 'e'))
+        .replace(" | 'undefined'", ''),
     },
   ];
 }
 
-export function unknownSeats({ seats, roles }: Config): Fault[] {
-  return Object.entries(roles)
-    .filter(([, seat]) => seats && !Object.hasOwn(seats, seat))
-    .map(([role, seat]) => ({
-      path: ['roles', role],
-      message: `there is no seat named ${seat}${didYouMean(nearest(seat, Object.keys(seats ?? {})))}`,
-    }));
+export function unknownSeats({ seats, bench, roles }: Config): Fault[] {
+  const unknown = (path: string[], seat: string, known: string[]): Fault[] =>
+    known.includes(seat)
+      ? []
+      : [{ path, message: `there is no seat named ${seat}${didYouMean(nearest(seat, known))}` }];
+  if (seats)
+    return Object.entries(roles).flatMap(([role, seat]) =>
+      unknown(['roles', role], seat, Object.keys(seats)),
+    );
+  // A misspelt id would leave at work the seat that it was meant to disable.
+  return Object.entries(bench)
+    .filter(([id, { kind }]) => !kind && !FAMILY_ID.test(id))
+    .flatMap(([id]) => unknown(['bench', id], id, [...USUAL_IDS, ...Object.keys(MOCK_SEATS)]));
 }
 
 function didYouMean(meant: string | undefined): string {

@@ -23,6 +23,10 @@ const ON_OPENROUTER = {
 const NOT_FOR_CODE = /embed|rerank|bge-|minilm|guard|moderat|ocr|audio|image|tts/i;
 const MOST_FROM_ONE_SOURCE = 3;
 
+/** The ids that `discover` can give, on any machine: these, and those that name a family. */
+export const USUAL_IDS = ['claude', 'codex', 'gemini', ...Object.keys(ON_OPENROUTER), 'pi', 'llamacpp'];
+export const FAMILY_ID = /^(ollama|editor)-./;
+
 /** OpenRouter is contacted only with a key for it, or when its prices are wanted. */
 export async function discover(site: Site, wantsPrices: boolean): Promise<Seats> {
   const env = withoutKeys(site.env);

@@ -62,6 +62,11 @@ test.each([
     CLEAN.replace('lead: Local', 'lead: local'),
     ':8: roles.lead: there is no seat named local; did you mean Local?',
   ],
+  [
+    'bench:\n  ollama-qwen: { effort: low }\n  deepsek: { enabled: false }\n',
+    ':3: bench.deepsek: there is no seat named deepsek; did you mean deepseek?',
+  ],
+  ['bench:\n  mine: { kind: clod }\n', /bench.mine.kind: expected .*'mock'$/m],
   [`${CLEAN}  Calls: 3\n`, ':13: limits.Calls: it repeats calls'],
   [CLEAN.replace('  calls', '\tcalls'), ':10: this line is indented with a tab'],
   [CLEAN.replace('Qwen3', '“Qwen3”'), ':4: a curly quote'],
