@@ -205,6 +205,10 @@ test('a stored key is private, and the environment wins over it', async () => {
     process.platform === 'win32' ? 0o666 : 0o600,
   ]);
 
-  await gang8(user, ['seats', 'key', 'MY_KEY', '--remove']);
+  const remove = async (name) => (await gang8(user, ['seats', 'key', name, '--remove'])).stdout;
+  expect([await remove('MY_KY'), await remove('MY_KEY')]).toEqual([
+    'No key is stored as MY_KY.\n',
+    'Removed MY_KEY.\n',
+  ]);
   expect(await gang8Json(user, 'seats')).toMatchObject({ seats: [{ health: { state: 'logged_out' } }] });
 });

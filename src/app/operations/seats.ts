@@ -94,8 +94,10 @@ export const seats: Handlers<keyof typeof SEATS> = {
   },
 
   async 'seat.storeKey'({ name, key }, { host }) {
-    await keyStoreOf(host).set(name, key ?? undefined);
-    return { shadowed: Boolean(host.env[name]) };
+    const store = keyStoreOf(host);
+    const existed = (await store.get(name)) !== undefined;
+    await store.set(name, key ?? undefined);
+    return { shadowed: Boolean(host.env[name]), existed };
   },
 
   'seat.propose': (input, { host, governor }) => propose(host, governor, input),

@@ -82,8 +82,8 @@ export const SEATS = {
         .regex(/^[!-~]+$/, 'expected a key, on one line and without spaces')
         .nullable(),
     }),
-    /** `shadowed`: the environment has that variable too, and wins. */
-    output: z.object({ shadowed: z.boolean() }),
+    /** `shadowed`: the environment has that variable too, and wins. `existed`: a key was kept under that name. */
+    output: z.object({ shadowed: z.boolean(), existed: z.boolean() }),
   },
   'seat.propose': {
     summary: 'Find what this machine has, probe it, and propose rosters.',

@@ -65,7 +65,8 @@ export function addSeatEditCommands(seats: Command, session: Session): void {
       const doubt = isOdd
         ? ` No seat reads it unless its "apiKeyEnv" is ${name}; the usual names are like OPENROUTER_API_KEY.`
         : '';
-      session.print(result, () => `${remove ? 'Removed' : 'Stored'} ${name}.${caveat}${doubt}`);
+      const outcome = !remove ? 'Stored' : result.existed ? 'Removed' : 'No key is stored as';
+      session.print(result, () => `${outcome} ${name}.${caveat}${doubt}`);
     });
 }
 
