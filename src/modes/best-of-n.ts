@@ -23,11 +23,12 @@ export async function bestOfN(run: Run): Promise<Outcome> {
     role: 'author',
     seats,
     essential: true,
-    async attempt(scope, seat, place) {
+    async attempt(scope, seat, place, guidance) {
       const brief = candidateBrief(Math.floor(place / pool.length));
       const written = await writeAs(scope, seat, {
         assignment: { role: 'author', brief },
         inputs: NO_CHANGES,
+        guidance,
       });
       return written.ok ? { ok: true, value: await enter(scope, written.value) } : written;
     },

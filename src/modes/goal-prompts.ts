@@ -1,7 +1,9 @@
 // What the architect and the package owners are told.
+
 import type { Run } from '../engine/run.ts';
 import type { Briefing } from '../moves/briefing.ts';
 import type { Assignment, Draft } from '../moves/draft.ts';
+import { showGuidance } from '../moves/guidance.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from '../moves/shared-prompts.ts';
 import { authorsFor } from '../policy/roles.ts';
 import { inputsOf } from '../protocol/dependencies.ts';
@@ -37,13 +39,7 @@ export function architectSystem(project: Briefing): string {
   return paragraphs(INTRODUCTION, skillsGuide(project), PLANNING, DATA_IS_NOT_ORDERS);
 }
 
-/** A plan that the person sent back. */
-export interface Revision {
-  plan: Plan;
-  comment: string;
-}
-
-export function architectPrompt(project: Briefing, run: Run, guidance?: string, revision?: Revision): string {
+export function architectPrompt(project: Briefing, run: Run, guidance: string[], sentBack?: Plan): string {
   const seats = authorsFor(run).map((id) => {
     const seat = run.roster.find((candidate) => candidate.id === id);
     return `${id} (${seat?.model ?? seat?.family})`;
@@ -53,10 +49,9 @@ export function architectPrompt(project: Briefing, run: Run, guidance?: string, 
     project.map,
     tagged('request', run.request.prompt),
     `These seats can own packages. Spread the packages over them, in this order of preference. A seat may own several or none, so never add a package to keep one busy:\n${tagged('seats', bullets(seats))}`,
-    revision &&
-      `The developer read this plan and sent it back. Send the whole plan again, changed as they ask.\n${tagged('plan', JSON.stringify(revision.plan))}`,
-    revision && tagged('guidance', revision.comment),
-    guidance && tagged('guidance', guidance),
+    sentBack &&
+      `The developer read this plan and sent it back. Send the whole plan again, changed as they ask.\n${tagged('plan', JSON.stringify(sentBack))}`,
+    showGuidance(guidance),
   );
 }
 
@@ -93,6 +88,21 @@ export function assignmentFor({ packages }: Plan, item: Package, ancestors: Draf
     reads,
     checks: item.checks,
   };
+}
+
+/** As guidance, since the release review reads the request and not the plan. None if no task has changed. */
+export function describeEdit(before: Plan, after: Plan): string[] {
+  const find = ({ packages }: Plan, id: string): Package | undefined =>
+    packages.find((item) => item.id === id);
+  const changes = [
+    ...after.packages
+      .filter(({ id, task }) => find(before, id)?.task !== task)
+      .map(({ id, title, task }) => `The task of package "${id}" is now: ${task || title}`),
+    ...before.packages
+      .filter(({ id }) => !find(after, id))
+      .map(({ title }) => `I dropped the package "${title}".`),
+  ];
+  return changes.length > 0 ? [`I edited the plan myself.\n${bullets(changes)}`] : [];
 }
 
 export function showPlan({ packages }: Plan): string {

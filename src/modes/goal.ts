@@ -4,7 +4,7 @@ import { ANNOUNCED, ask } from '../moves/ask.ts';
 import { briefing } from '../moves/briefing.ts';
 import { Desk } from '../moves/desk.ts';
 import type { Outcome } from '../moves/finish.ts';
-import { buildGraph } from '../moves/graph.ts';
+import { type Assign, buildGraph } from '../moves/graph.ts';
 import { insist } from '../moves/handover.ts';
 import { checkPlan } from '../policy/plan.ts';
 import { seatsFor } from '../policy/roles.ts';
@@ -16,43 +16,54 @@ import { count } from '../protocol/words.ts';
 import { isAnnouncement } from '../replies/announcement.ts';
 import { readPlan } from '../replies/plan.ts';
 import { accept, type Reading, sendBack } from '../replies/reading.ts';
-import { architectPrompt, architectSystem, assignmentFor, type Revision, showPlan } from './goal-prompts.ts';
+import { architectPrompt, architectSystem, assignmentFor, describeEdit, showPlan } from './goal-prompts.ts';
 
 const PLAN_CORRECTIONS = 2;
 
-export async function goal(run: Run): Promise<Outcome> {
-  const drafted = await makePlan(run.scope('plan'));
-  const plan = run.request.options.plan ? await agreePlan(run, drafted) : drafted;
-  if (!plan) return { drafts: [] };
-  return { drafts: await buildGraph(run, plan, (item, ancestors) => assignmentFor(plan, item, ancestors)) };
+/** A plan, and what the person said on the way to it. */
+interface Agreement {
+  plan: Plan;
+  guidance: string[];
 }
 
-async function makePlan(run: Run, revision?: Revision): Promise<Plan> {
+export async function goal(run: Run): Promise<Outcome> {
+  const drafted = await makePlan(run.scope('plan'), []);
+  const agreed = run.request.options.plan ? await agreePlan(run, drafted) : drafted;
+  if (!agreed) return { drafts: [] };
+  const { plan, guidance } = agreed;
+  const assign: Assign = (item, ancestors) => assignmentFor(plan, item, ancestors);
+  return { drafts: await buildGraph(run, plan, assign, guidance) };
+}
+
+async function makePlan(run: Run, earlier: string[], sentBack?: Plan): Promise<Agreement> {
   const project = await briefing(run);
+  let guidance = earlier;
   const { seat, value: plan } = await insist(run, {
     role: 'architect',
     seats: seatsFor(run, 'architect'),
-    attempt: (scope, seat, guidance) =>
-      ask(scope, {
+    attempt(scope, seat, said = []) {
+      guidance = [...earlier, ...said];
+      return ask(scope, {
         seat,
         role: 'architect',
         system: architectSystem(project),
-        prompt: architectPrompt(project, run, guidance, revision),
+        prompt: architectPrompt(project, run, guidance, sentBack),
         desk: new Desk(NO_CHANGES),
         corrections: PLAN_CORRECTIONS,
         read: ({ answer }) => {
           const plan = soundPlan(run, answer);
           return !plan.ok && isAnnouncement(answer) ? ANNOUNCED : plan;
         },
-      }),
+      });
+    },
   });
   run.note('made', { type: 'plan.made', seat, plan });
-  return plan;
+  return { plan, guidance };
 }
 
 /** The person approves the plan, answers with an edited one, or answers with a comment for the architect. */
-async function agreePlan(run: Run, first: Plan): Promise<Plan | undefined> {
-  let plan = first;
+async function agreePlan(run: Run, first: Agreement): Promise<Agreement | undefined> {
+  let { plan, guidance } = first;
   let problem: Problem | undefined;
   for (let round = 1; ; round++) {
     const scope = run.scope(`agree:${round}`);
@@ -63,15 +74,15 @@ async function agreePlan(run: Run, first: Plan): Promise<Plan | undefined> {
       detail: showPlan(plan),
       problem,
     });
-    if (verdict !== 'answer') return verdict === 'approve' ? plan : undefined;
+    if (verdict !== 'answer') return verdict === 'approve' ? { plan, guidance } : undefined;
 
     const edited = /^\s*\{|"packages"\s*:/.test(text) ? soundPlan(run, text) : undefined;
     if (edited?.ok) {
       scope.note('edited', { type: 'plan.made', plan: edited.value });
-      return edited.value;
+      return { plan: edited.value, guidance: [...guidance, ...describeEdit(plan, edited.value)] };
     }
     problem = edited && { code: 'usage', message: edited.complaint, hint: 'The earlier plan still stands.' };
-    if (!edited) plan = await makePlan(scope, { plan, comment: text });
+    if (!edited) ({ plan, guidance } = await makePlan(scope, [...guidance, text], plan));
   }
 }
 

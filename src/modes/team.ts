@@ -56,7 +56,7 @@ export async function team(run: Run): Promise<Outcome> {
   });
   const draft = progress.files ?? progress.last?.draft;
   return {
-    drafts: draft ? [draft] : [],
+    drafts: draft ? [{ ...draft, guidance: progress.last?.draft.guidance }] : [],
     ...record(manifest, progress.reports.slice(-members.length), draft, ended),
   };
 }
@@ -97,6 +97,7 @@ async function pass(
       inputs: member.writes ? NO_CHANGES : (files?.changeset ?? NO_CHANGES),
       mend:
         member.writes && files ? { draft: files, faults: 'See the reports above.', paths: [] } : undefined,
+      guidance: last?.draft.guidance,
       lend: await lendTools(scope, manifest, member.tools),
       closing: manifest.topology === 'loop' && member === members.at(-1) ? IS_IT_DONE : undefined,
     });

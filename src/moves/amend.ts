@@ -1,5 +1,6 @@
 // A person's own changes to work on offer: files edited by hand, and files left out. They make a new changeset,
 // which passes the gates again. No reviewer is paid to read what the person wrote, and the check says so.
+
 import type { World } from '../engine/ports/world.ts';
 import type { Run } from '../engine/run.ts';
 import { type Changeset, type Entry, fileChanges } from '../protocol/changeset.ts';
@@ -8,6 +9,7 @@ import type { Amendment } from '../protocol/request.ts';
 import { listOf } from '../protocol/words.ts';
 import { putOnStage } from './assure.ts';
 import { changesOf } from './draft.ts';
+import { guided } from './guidance.ts';
 import type { Offer } from './offering.ts';
 import { gateFaults } from './repair.ts';
 import { withEntries } from './revise.ts';
@@ -39,13 +41,14 @@ export async function amend(run: Run, offer: Offer, amendment: Amendment): Promi
     edited.length > 0 && `edited ${listOf(edited)}`,
     amendment.omit.length > 0 && `left out ${listOf(amendment.omit)}`,
   ];
-  const caveat = `After the review you ${done.filter(Boolean).join(' and ')}.`;
+  const deed = done.filter(Boolean).join(' and ');
+  const caveat = `After the review you ${deed}.`;
   const check = {
     ...result.check,
     caveats: [...result.check.caveats.filter((known) => known !== caveat), caveat],
   };
   return {
-    drafts: work.drafts,
+    drafts: guided(work, [`I ${deed} myself. Keep that as I left it.`]).drafts,
     frame: offer.frame,
     result: { ...result, changeset, gates: work.gates, check },
     reason: 'This has your own changes, and has passed the gates again.',

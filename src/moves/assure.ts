@@ -1,5 +1,6 @@
 // Lets work through only when it passes its gates and no two seats fail it. Otherwise the run halts with the
 // stage intact, and a resume gives the author another try.
+
 import type { Run } from '../engine/run.ts';
 import { describeFinding } from '../protocol/describe.ts';
 import type { Result } from '../protocol/events.ts';
@@ -7,6 +8,7 @@ import { bullets, paragraphs } from '../protocol/markup.ts';
 import type { Problem } from '../protocol/problem.ts';
 import { type Checked, check } from './check.ts';
 import { authorsOf, changesOf, type Work } from './draft.ts';
+import { guided } from './guidance.ts';
 import { meantFor } from './handover.ts';
 import { gateFaults, repair, reviewFaults } from './repair.ts';
 import { withProofs } from './reproduce.ts';
@@ -56,7 +58,8 @@ export function putOnStage(run: Run, { drafts }: Work): Promise<void> {
 }
 
 /** Halts until a resume has led to different work. The same bytes are never put to the reviewers again. */
-async function holdBack(run: Run, work: Checked): Promise<Work> {
+async function holdBack(run: Run, refused: Checked): Promise<Work> {
+  let work = refused;
   const failedGates = !passesGates(work);
   const faults = failedGates ? gateFaults(work.gates) : reviewFaults(work.check.findings);
   const what = work.package ? `Package ${work.package}` : 'The work';
@@ -65,7 +68,7 @@ async function holdBack(run: Run, work: Checked): Promise<Work> {
     message: failedGates
       ? `${what} still fails its gates, so it is not offered.\n${bullets(faults.map(({ text }) => text))}`
       : `${what} was failed by two reviewers, so it is not offered.\n${bullets(work.check.findings.map(describeFinding))}`,
-    hint: 'Nothing was changed. Resume the run for another try, with guidance or on another seat.',
+    hint: `Nothing was changed. Resume the run for another try, with guidance or on another seat.${work.drafts.length > 1 ? ' Guidance that names a file goes to its owner.' : ''}`,
   };
   await putOnStage(run, work);
 
@@ -83,17 +86,15 @@ async function holdBack(run: Run, work: Checked): Promise<Work> {
       status: failedGates && work.package ? 'paused' : 'refused',
       error,
     });
-    const meant = meantFor(work.package, guidance);
+    const meant = work.package ? meantFor(work.package, guidance) : guidance;
     // A command may have failed for a reason that the person has since put right, and trying it costs no call.
-    if (
-      !meant.text &&
-      !meant.seat &&
-      work.gates.some(({ command, outcome }) => command && outcome === 'failed')
-    )
+    const isPlain = !meant.text && !meant.seat && (!meant.package || meant.package === work.package);
+    if (isPlain && work.gates.some(({ command, outcome }) => command && outcome === 'failed'))
       return {
         ...work,
         drafts: work.drafts.map((draft) => ({ ...draft, retries: (draft.retries ?? 0) + 1 })),
       };
+    if (meant.text) work = guided(work, [meant.text]);
     const mended = await repair(scope, withProofs(work, work.check.findings), faults, meant);
     if (mended) return mended;
   }

@@ -1,4 +1,5 @@
 // How a deliberation ends: a recommendation by a seat, and around it a record that code writes and no seat can reword.
+
 import type { Run } from '../engine/run.ts';
 import { seatsFor, startingWith } from '../policy/roles.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
@@ -9,6 +10,7 @@ import { charter } from './charter.ts';
 import { CHAIR, CONCLUDING, DISSENT, showConclusion, showOtherTakes } from './conclusion-prompts.ts';
 import { showTakes } from './debate.ts';
 import type { Outcome } from './finish.ts';
+import { guidanceOf } from './guidance.ts';
 import { takeOf, type Voice, voiceOf } from './takes.ts';
 import { write } from './write.ts';
 
@@ -49,6 +51,7 @@ export async function synthesise(
     await write(run.scope('chair'), chairs, {
       assignment,
       inputs: NO_CHANGES,
+      guidance: guidanceOf(...voices.map(({ draft }) => draft)),
       closing: `${CONCLUDING}\n${DISSENT}`,
     }),
   );

@@ -43,6 +43,7 @@ export async function critique(run: Run, { draft }: Voice, seats: string[]): Pro
     brief: () => brief,
     closing: CRITIC_CLOSING,
     inputs: draft.changeset,
+    guidance: draft.guidance,
   });
 }
 
@@ -51,7 +52,7 @@ export async function revise(
   run: Run,
   author: Voice,
   remarks: Voice[],
-  guidance?: string,
+  answers?: string,
   closing = '',
 ): Promise<Voice> {
   const { draft } = author;
@@ -62,7 +63,7 @@ export async function revise(
     assignment: draft.assignment,
     inputs: NO_CHANGES,
     mend: { draft, faults, paths: [] },
-    guidance,
+    guidance: answers ? [answers] : [],
     closing: footer(closing),
   };
   const outcome = await firstOf(run.scope('revise'), {

@@ -24,6 +24,7 @@ export async function debateRound(run: Run, { round, invited, last, purpose }: T
     seats: last?.filter(({ gone }) => !gone).map(({ draft }) => draft.seat) ?? invited,
     essential: !last,
     closing: CLOSING,
+    guidance: last?.[0]?.draft.guidance,
     brief: (seat) =>
       last
         ? laterBrief(seat, last, purpose)

@@ -32,6 +32,8 @@ export interface Draft {
   authors: string[];
   answer: string;
   changeset: Changeset;
+  /** What the person has said since their request, oldest first. */
+  guidance?: string[];
   /** Where it only answers: the files that its author read and names. */
   cites?: string[];
   /** Staged files that are not offered, and that its builds may need. */

@@ -1,4 +1,5 @@
 // Gathers the replies of one author into a draft: its files, its builds, and which of them it offers.
+
 import type { Run } from '../engine/run.ts';
 import { type Entry, seal } from '../protocol/changeset.ts';
 import { paragraphs } from '../protocol/markup.ts';
@@ -12,6 +13,7 @@ import { ANNOUNCED, type Missed, missed } from './ask.ts';
 import { Clerk } from './clerk.ts';
 import type { Desk } from './desk.ts';
 import { type Draft, producedBy } from './draft.ts';
+import { guidanceOf } from './guidance.ts';
 import type { Order } from './write.ts';
 
 export class Drafting {
@@ -116,6 +118,7 @@ export class Drafting {
     const cites = unique([...(before?.cites ?? []), ...this.desk.seen.keys()]).filter((path) =>
       this.answer.includes(path.slice(path.lastIndexOf('/') + 1)),
     );
+    const guidance = guidanceOf(before, this.order);
     const sameBuilds = JSON.stringify(builds) === JSON.stringify(before?.builds);
     return {
       assignment,
@@ -123,6 +126,7 @@ export class Drafting {
       authors: unique([...(before?.authors ?? []), seat]),
       answer: this.answer,
       changeset: seal(own.filter(isOffered)),
+      guidance: guidance.length > 0 ? guidance : undefined,
       cites: own.length + builds.length === 0 && cites.length > 0 ? cites : undefined,
       scaffold: builds.length > 0 && kept.length > 0 ? seal(kept) : undefined,
       builds: builds.length > 0 ? builds : undefined,

@@ -11,7 +11,12 @@ import { write } from './write.ts';
 /** Words a package for its owner, given the drafts that it builds on. */
 export type Assign = (item: Package, ancestors: Draft[]) => Assignment;
 
-export function buildGraph(run: Run, { packages }: Plan, assign: Assign): Promise<Draft[]> {
+export function buildGraph(
+  run: Run,
+  { packages }: Plan,
+  assign: Assign,
+  guidance: string[],
+): Promise<Draft[]> {
   /** Its checks could not pass without the files that it has only a contract for, so they wait for the whole. */
   const assignAlone: Assign = (item, ancestors) => {
     const isComplete = [item, ...ancestorsOf(item, packages)].every(({ contracts }) =>
@@ -30,6 +35,7 @@ export function buildGraph(run: Run, { packages }: Plan, assign: Assign): Promis
     const draft = await write(scope, authorsFor(run, item.owner), {
       assignment: assignAlone(item, ancestors),
       inputs,
+      guidance,
     });
     return onlyDraft(await assureGates(scope, { drafts: [draft], inputs, package: item.id }));
   });

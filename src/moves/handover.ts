@@ -12,7 +12,8 @@ export interface Job<T> {
   package?: string;
   /** In order of preference. */
   seats: string[];
-  attempt(run: Run, seat: string, guidance?: string): Promise<Attempt<T>>;
+  /** `guidance` is what the person has said on resuming it. */
+  attempt(run: Run, seat: string, guidance?: string[]): Promise<Attempt<T>>;
 }
 
 export type SeatMiss = Miss & { seat: string };
@@ -51,14 +52,16 @@ export function noteDropouts(run: Run, role: Role, misses: readonly SeatMiss[]):
 /** For work that the run cannot do without: when no seat manages it, the run halts, and a resume tries again. */
 export async function insist<T>(run: Run, job: Job<T>): Promise<{ seat: string; value: T }> {
   let guidance: Guidance = {};
+  const said: string[] = [];
   for (let round = 1; ; round++) {
     const scope = run.scope(`try:${round}`);
     const { text, seat: chosen } = meantFor(job.package, guidance);
+    if (text) said.push(text);
     const seats = chosen ? startingWith(run, chosen, ...job.seats) : job.seats;
     // Work that came back wrong is not paid for again on every other seat without a person's word.
     const outcome = await firstOf(
       scope,
-      { ...job, seats, attempt: (inner, seat) => job.attempt(inner, seat, text) },
+      { ...job, seats, attempt: (inner, seat) => job.attempt(inner, seat, said) },
       (miss) => miss.kind === 'unusable',
     );
     if (outcome.ok) {

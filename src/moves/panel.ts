@@ -8,7 +8,8 @@ export interface Panel<T> {
   role: Role;
   /** A seat may sit more than once. */
   seats: string[];
-  attempt(run: Run, seat: string, place: number): Promise<Attempt<T>>;
+  /** `guidance` is what the person has said on resuming it. */
+  attempt(run: Run, seat: string, place: number, guidance: string[]): Promise<Attempt<T>>;
   /** Whether the run cannot go on without an answer. It then halts, and a resume asks them all again. */
   essential?: boolean;
 }
@@ -24,6 +25,7 @@ export async function panel<T>(
   { role, seats, attempt, essential }: Panel<T>,
 ): Promise<Answer<T>[]> {
   await run.admit('fanout', seats.length);
+  const said: string[] = [];
   for (let round = 1; ; round++) {
     const scope = run.scope(`try:${round}`);
     const outcomes = await Promise.all(
@@ -31,7 +33,7 @@ export async function panel<T>(
         firstOf(scope.scope(`member:${place + 1}`), {
           role,
           seats: [seat],
-          attempt: (inner) => attempt(inner, seat, place),
+          attempt: (inner) => attempt(inner, seat, place, said),
         }),
       ),
     );
@@ -43,6 +45,7 @@ export async function panel<T>(
       noteDropouts(scope, role, misses);
       return answers;
     }
-    await scope.halt('halt', { status: 'failed', error: explainMisses({ role }, misses) });
+    const { text } = await scope.halt('halt', { status: 'failed', error: explainMisses({ role }, misses) });
+    if (text) said.push(text);
   }
 }

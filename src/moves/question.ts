@@ -1,4 +1,5 @@
 // Lets a seat put a question to the person, and wait for the answer.
+import { tagged } from '../protocol/markup.ts';
 import type { LentSkill } from './desk.ts';
 
 const GUIDE = `One exception to having nobody to ask: if the request can be read in ways that lead to very different work, and the project does not settle it, you may ask the developer, all at once:
@@ -7,7 +8,8 @@ SKILL: ask_user {"question": "…"}
 
 The run then waits for them, perhaps for hours, so never ask for permission or for what you can find out.`;
 
-export function questionFrom(seat: string): LentSkill {
+/** Each answer is also handed to `heard`, for those who come after this conversation. */
+export function questionFrom(seat: string, heard: (guidance: string) => void): LentSkill {
   return {
     name: 'ask_user',
     guide: GUIDE,
@@ -19,10 +21,11 @@ export function questionFrom(seat: string): LentSkill {
         title: `Answer ${seat}`,
         detail: question,
       });
+      if (text) heard(`I was asked: ${question}\n\nMy answer: ${text}`);
       return {
         ok: true,
         text: text
-          ? `The developer answers:\n${text}`
+          ? `The developer answers:\n${tagged('guidance', text)}`
           : 'The developer leaves it to you. Take the most reasonable reading, and say which.',
       };
     },

@@ -1,4 +1,5 @@
 // Sends faults back to the authors whose files they are in.
+
 import type { Run } from '../engine/run.ts';
 import { combine } from '../protocol/changeset.ts';
 import type { Finding, GateResult } from '../protocol/check.ts';
@@ -6,6 +7,7 @@ import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Guidance } from '../protocol/request.ts';
 import { unique } from '../protocol/words.ts';
+import { addresseesOf, writersOfCode } from './blame.ts';
 import { changesOf, type Draft, ownerOf, versionOf, type Work } from './draft.ts';
 import { firstOf, noteDropouts } from './handover.ts';
 import { unownedPaths, widened } from './unowned.ts';
@@ -18,7 +20,14 @@ export interface Fault {
   named?: boolean;
   /** Mending it may take any file that no package owns. */
   open?: boolean;
+  /** `path` is a guess: a change anywhere can fail a test. */
+  guessed?: boolean;
 }
+
+/** How many more owners are asked about a failed test, once the first has found nothing to change. */
+const FURTHER_SUSPECTS = 2;
+const MAY_BE_ELSEWHERE =
+  "The cause may be in another package's files. If it is not in yours, change nothing and say so.";
 
 export function gateFaults(results: readonly GateResult[]): Fault[] {
   return results
@@ -26,6 +35,7 @@ export function gateFaults(results: readonly GateResult[]): Fault[] {
     .map(({ gate, path, cause, detail }) => ({
       path: cause ?? path,
       text: `The ${gate} gate failed${path ? ` on ${path}` : ''}: ${detail}`,
+      guessed: gate === 'tests' || gate === 'check',
     }));
 }
 
@@ -49,30 +59,67 @@ function trialNote({ test, reproduced, trial, output = '' }: Finding): string | 
   );
 }
 
-/** The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. */
+/**
+ * The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. Those whom
+ * `guidance` addresses get every fault, and no guess is made beside them.
+ */
 export async function repair(
   run: Run,
   work: Work,
   faults: Fault[],
   guidance: Guidance = {},
 ): Promise<Work | undefined> {
-  const drafts = await Promise.all(
-    work.drafts.map(async (draft, index) => {
-      const own = faults.filter(({ path }) => ownerOf(work.drafts, path) === draft);
+  const addressed = addresseesOf(work.drafts, guidance);
+  const [isAddressed, guesses] = [addressed.length > 0, faults.filter(({ guessed }) => guessed)];
+  const asked: Draft[] = [];
+  const mended = await Promise.all(
+    work.drafts.map((draft) => {
+      if (addressed.includes(draft)) return mend(run, work, draft, faults, guidance.seat);
+      const own = faults.filter(
+        ({ path, guessed }) => ownerOf(work.drafts, path) === draft && !(guessed && isAddressed),
+      );
       if (own.length === 0) return draft;
-      const { package: id } = draft.assignment;
-      const scope = run.scope(`repair:${id ?? index + 1}`);
-      const mended = await mend(scope, work, draft, own, guidance);
-      // What is mended as part of the whole has no review of its own to come.
-      if (id && !work.package)
-        scope.note('done', { type: 'package.changed', package: id, state: 'done', seat: mended.seat });
-      return mended;
+      asked.push(draft);
+      return mend(run, work, draft, own, isAddressed ? undefined : guidance.seat);
     }),
   );
-  return drafts.some((draft, index) => draft !== work.drafts[index]) ? { ...work, drafts } : undefined;
+  const drafts = work.drafts.map((draft, index) => mended[index] ?? draft);
+  if (drafts.some((draft, index) => draft !== work.drafts[index])) return { ...work, drafts };
+  // An owner that never answered has not ruled itself out.
+  if (isAddressed || guesses.length === 0 || mended.includes(undefined)) return undefined;
+
+  const suspects = writersOfCode(work.drafts).filter((draft) => !asked.includes(draft));
+  for (const suspect of suspects.slice(0, FURTHER_SUSPECTS)) {
+    const draft = await mend(run, work, suspect, guesses, guidance.seat);
+    if (draft && draft !== suspect) return { ...work, drafts: drafts.with(drafts.indexOf(suspect), draft) };
+  }
+  return undefined;
 }
 
-async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidance: Guidance): Promise<Draft> {
+/** The same draft if its author changed nothing, and none if it gave no usable reply. */
+async function mend(
+  run: Run,
+  work: Work,
+  draft: Draft,
+  faults: Fault[],
+  seat = draft.seat,
+): Promise<Draft | undefined> {
+  const { package: id } = draft.assignment;
+  const scope = run.scope(`repair:${id ?? work.drafts.indexOf(draft) + 1}`);
+  const mended = await rewrite(scope, work, draft, faults, seat);
+  // What is mended as part of the whole has no review of its own to come.
+  if (id && !work.package)
+    scope.note('done', { type: 'package.changed', package: id, state: 'done', seat: (mended ?? draft).seat });
+  return mended;
+}
+
+async function rewrite(
+  run: Run,
+  work: Work,
+  draft: Draft,
+  faults: Fault[],
+  seat: string,
+): Promise<Draft | undefined> {
   const { assignment } = draft;
   const unowned = unownedPaths(
     work,
@@ -84,20 +131,23 @@ async function mend(run: Run, work: Work, draft: Draft, faults: Fault[], guidanc
     inputs: combine(work.inputs, changesOf(work.drafts.filter((other) => other !== draft))),
     mend: {
       draft,
-      faults: faults.map(({ text }) => text).join('\n\n'),
+      faults: paragraphs(
+        ...faults.map(({ text }) => text),
+        work.drafts.length > 1 && faults.some(({ guessed }) => guessed) && MAY_BE_ELSEWHERE,
+      ),
       paths: faults.flatMap(({ path }) => path ?? []),
     },
-    guidance: guidance.text,
     mayTake: (paths: string[]) => (isOpen ? unownedPaths(work, paths) : []),
   };
   // No other seat steps in unasked: it would become an author, and be lost as a reviewer.
   const outcome = await firstOf(run, {
     role: assignment.role,
-    seats: [guidance.seat ?? draft.seat],
-    attempt: (scope, seat) => writeAs(scope, seat, order),
+    seats: [seat],
+    attempt: (scope) => writeAs(scope, seat, order),
   });
   noteDropouts(run, assignment.role, outcome.misses);
-  if (!outcome.ok || substanceOf(outcome.value) === substanceOf(draft)) return draft;
+  if (!outcome.ok) return undefined;
+  if (substanceOf(outcome.value) === substanceOf(draft)) return draft;
   const { answer, changeset } = outcome.value;
   const written = changeset.entries.map(({ path }) => path);
   const taken = unique([...unowned.filter((path) => written.includes(path)), ...order.mayTake(written)]);

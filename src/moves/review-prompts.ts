@@ -1,8 +1,10 @@
 // What a reviewer is told.
+
 import { describeGate, type Finding } from '../protocol/check.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import type { Briefing } from './briefing.ts';
 import { changesOf } from './draft.ts';
+import { guidanceOf, showGuidance } from './guidance.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from './shared-prompts.ts';
 import type { Verified } from './verify.ts';
 
@@ -77,6 +79,7 @@ export function reviewerPrompt({
   return paragraphs(
     project.rules,
     tagged('request', request),
+    showGuidance(guidanceOf(...work.drafts)),
     focus,
     scopeNote(work),
     place &&

@@ -1,4 +1,5 @@
 // Changes to work that is already on offer: a merge with the person's edits, or another turn for its authors.
+
 import type { Rebased } from '../engine/ports/project.ts';
 import type { Run } from '../engine/run.ts';
 import { fileChanges, NO_CHANGES, seal } from '../protocol/changeset.ts';
@@ -7,6 +8,7 @@ import { listOf, unique } from '../protocol/words.ts';
 import { assure, putOnStage } from './assure.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
 import { diffOf } from './exhibit.ts';
+import { guided } from './guidance.ts';
 import { type Offer, offerOf } from './offering.ts';
 import { type Fault, gateFaults, repair } from './repair.ts';
 import { runGates } from './verify.ts';
@@ -80,7 +82,7 @@ export async function requestChanges(run: Run, offer: Offer, comment: string): P
   }
   faults.push(...commentFaults(offer.drafts, comment, faults));
 
-  const mended = await repair(run.scope('redo'), work, faults);
+  const mended = await repair(run.scope('redo'), guided(work, [comment]), faults);
   if (!mended || (lost.length > 0 && changesOf(mended.drafts).entries.length === 0)) {
     const message = 'The work was sent back, and no author changed it. The earlier offer stands.';
     return {
@@ -103,7 +105,7 @@ export async function requestChanges(run: Run, offer: Offer, comment: string): P
 
 /** A comment goes to the owners of the files that it names; else to those who must redo one; else to every author. */
 function commentFaults(drafts: Draft[], comment: string, redone: Fault[]): Fault[] {
-  const text = `The developer sent the work back with this comment:\n${tagged('comment', comment)}`;
+  const text = 'The developer sent the work back. Their comment is the last <guidance> below.';
   const paths = drafts.map(({ changeset }) => changeset.entries.map(({ path }) => path));
   const redonePaths = new Set(redone.map(({ path }) => path));
   const choices = [

@@ -26,22 +26,24 @@ export interface Hearing {
   /** Staged files that they speak about. */
   inputs?: Changeset;
   essential?: boolean;
+  guidance?: string[];
 }
 
 export async function hear(
   run: Run,
-  { role, seats, brief, closing, inputs = NO_CHANGES, essential }: Hearing,
+  { role, seats, brief, closing, inputs = NO_CHANGES, essential, guidance = [] }: Hearing,
 ): Promise<Voice[]> {
   const rules = await charter(run);
   const answers = await panel(run, {
     role,
     seats,
     essential,
-    attempt: (scope, seat) =>
+    attempt: (scope, seat, _place, said) =>
       writeAs(scope, seat, {
         assignment: { role, charter: rules, brief: brief(seat), outputs: [] },
         inputs,
         closing,
+        guidance: [...guidance, ...said],
       }),
   });
   return answers.map(({ value }) => voiceOf(value));

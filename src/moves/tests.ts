@@ -1,4 +1,5 @@
 // The gates that run the work: a plan's checks, the tests that reproduced a finding, and the project's own tests.
+
 import type { Ran } from '../engine/ports/commands.ts';
 import type { Run } from '../engine/run.ts';
 import { isAllowed } from '../policy/permissions.ts';
@@ -6,6 +7,7 @@ import { type Changeset, combine, NO_CHANGES } from '../protocol/changeset.ts';
 import type { GateResult } from '../protocol/check.ts';
 import { bullets, paragraphs } from '../protocol/markup.ts';
 import { listOf, unique } from '../protocol/words.ts';
+import { likeliestCause } from './blame.ts';
 import { account, type Command, execute, type Outcome, runCommand, shortKey, termsFor } from './command.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
 import { runProof } from './reproduce.ts';
@@ -116,7 +118,6 @@ function gateResult(gate: string, command: string, outcome: Outcome, owners: Dra
   const detail = account(command, outcome);
   if (outcome.denied) return { gate, outcome: 'not_checked', command, denied: true, detail };
   if (outcome.exit === 0) return { gate, outcome: 'passed', command, detail: `\`${command}\` passed.` };
-  const paths = owners.flatMap(({ changeset }) => changeset.entries.map(({ path }) => path));
-  const cause = paths.find((path) => outcome.output.includes(path)) ?? paths.at(-1);
+  const cause = likeliestCause(owners, outcome.output);
   return { gate, outcome: 'failed', command, cause, failing: unique(outcome.failing).length, detail };
 }

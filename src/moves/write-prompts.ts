@@ -1,8 +1,10 @@
 // What an author is told. The system prompt and the opening of the first message are the same for every
 // author of a run, so that providers can cache them.
+
 import { fileChanges } from '../protocol/changeset.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import type { Briefing } from './briefing.ts';
+import { guidanceOf, showGuidance } from './guidance.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from './shared-prompts.ts';
 import type { Order } from './write.ts';
 
@@ -75,12 +77,8 @@ export function authorSystem(project: Briefing): string {
   );
 }
 
-export function authorPrompt(
-  project: Briefing,
-  request: string,
-  { assignment, mend, guidance }: Order,
-  files: string,
-): string {
+export function authorPrompt(project: Briefing, request: string, order: Order, files: string): string {
+  const { assignment, mend } = order;
   return paragraphs(
     project.rules,
     project.map,
@@ -88,7 +86,7 @@ export function authorPrompt(
     assignment.brief,
     files && `These files are shown as they stand now:\n\n${files}`,
     mend && mendingNote(mend),
-    guidance && tagged('guidance', guidance),
+    showGuidance(guidanceOf(mend?.draft, order)),
   );
 }
 

@@ -1,4 +1,5 @@
 // One author carries out one assignment, or mends its earlier draft.
+
 import type { Run } from '../engine/run.ts';
 import { type Changeset, combine, NO_CHANGES } from '../protocol/changeset.ts';
 import { paragraphs } from '../protocol/markup.ts';
@@ -8,6 +9,7 @@ import { briefing } from './briefing.ts';
 import { Desk, type LentSkill } from './desk.ts';
 import type { Assignment, Draft } from './draft.ts';
 import { Drafting } from './drafting.ts';
+import { guidanceOf } from './guidance.ts';
 import { insist } from './handover.ts';
 import { authorPrompt, authorSystem } from './write-prompts.ts';
 
@@ -16,7 +18,8 @@ export interface Order {
   inputs: Changeset;
   /** The draft to mend, and what is wrong with it. */
   mend?: { draft: Draft; faults: string; paths: string[] };
-  guidance?: string;
+  /** From the person, beyond what the draft to mend already holds. */
+  guidance?: string[];
   /** Which of these paths it may write beyond its outputs. */
   mayTake?(paths: string[]): string[];
   /** Ends this prompt alone, and not a later repair's. */
@@ -34,7 +37,8 @@ export async function write(run: Run, seats: string[], order: Order): Promise<Dr
     role,
     package: id,
     seats,
-    attempt: (scope, seat, guidance) => writeAs(scope, seat, { ...order, guidance }),
+    attempt: (scope, seat, guidance) =>
+      writeAs(scope, seat, { ...order, guidance: guidanceOf(order, { guidance }) }),
   });
   return value;
 }

@@ -84,7 +84,7 @@ test('one seat works on as many packages at once as its concurrency allows', asy
   expect(await ended).toMatchObject({ exit: 0 });
 });
 
-test('guidance reaches only the package that it is meant for', async () => {
+test('guidance reaches only the package that it is meant for, and those who review it', async () => {
   const { goal, resume, cast } = gang({
     script: { architect: plan({ x: { owner: 'a' }, y: { owner: 'b' } }), author: 'I could not.' },
   });
@@ -92,9 +92,12 @@ test('guidance reaches only the package that it is meant for', async () => {
   cast.script = { author: ownFile };
   await expect(resume({ guidance: { package: 'ghost' } })).rejects.toThrow('no package named "ghost"');
   expect(await resume({ guidance: { package: 'y', text: 'Try harder.' } })).toMatchObject({ exit: 0 });
-  expect(
-    cast.heard.filter(({ prompt }) => prompt.includes('Try harder.')).map((heard) => heard.package),
-  ).toEqual(['y']);
+  const told = cast.heard.filter(({ prompt }) => prompt.includes('Try harder.'));
+  expect(told.map((heard) => `${heard.role}:${heard.package ?? 'release'}`)).toEqual([
+    'author:y',
+    'reviewer:y',
+    'reviewer:release',
+  ]);
 });
 
 test('a package that two seats fail refuses the goal, and the other packages finish', async () => {
