@@ -14,6 +14,8 @@ import { runProof } from './reproduce.ts';
 
 const MAX_NAMES = 20;
 const LAST_LINES = 5;
+const NO_NETWORK =
+  /EAI_AGAIN|ENOTFOUND|ENETUNREACH|network is unreachable|failure in name resolution|could not resolve host/i;
 
 /** With `ask`, the project's own tests raise a card. Otherwise they run only if they are allowed already. */
 export async function runTests(run: Run, work: Work, ask: boolean): Promise<GateResult[]> {
@@ -86,7 +88,7 @@ function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): Gate
   const noLongerStarts = before.failing.length > 0 && after.failing.length === 0;
   if (fresh.length === 0 && !noLongerStarts) {
     const detail = paragraphs(
-      `\`${result.command}\` already failed before the change, and ${old.length > 0 ? 'shows no new failure' : 'names no tests, so a new failure would go unseen'}.`,
+      `\`${result.command}\` already failed before the change, and ${old.length > 0 ? 'shows no new failure' : unexplained(after)}.`,
       old.length > 0 ? some(old) : lastLines(after.output),
     );
     return { ...result, outcome: 'not_checked', cause: undefined, failing: undefined, detail };
@@ -98,6 +100,13 @@ function apartFromOldFailures(result: GateResult, before: Ran, after: Ran): Gate
     old.length > 0 && `These are new:\n${some(fresh)}`,
   );
   return { ...result, failing: fresh.length, detail };
+}
+
+function unexplained({ output }: Ran): string {
+  const cause = NO_NETWORK.test(output)
+    ? '. It seems to need the network, which a sandbox does not have'
+    : '';
+  return `names no failing test, so it proves nothing either way${cause}`;
 }
 
 /** Where a command says why it failed, such as for want of the network. */

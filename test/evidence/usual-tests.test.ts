@@ -75,14 +75,14 @@ test('an old failure does not hide a new one', async () => {
 });
 
 test.each([
-  ['a + b', 'not_checked', /already failed before[\s\S]*no network/],
+  ['a + b', 'not_checked', /^.*already failed before.*need the network[\s\S]*EAI_AGAIN/],
   ['a + b /* sloppy */', 'failed', /No comments/],
 ])('where a suite lints first and fails offline, %s is %s', async (body, outcome, detail) => {
   const suite = `import { readFileSync } from 'node:fs';
     const code = readFileSync('sum.mjs', 'utf8');
     const warnings = code.lastIndexOf('b');
     if (code.includes('sloppy')) console.log('  1:9  error  No comments  no-comments');
-    console.log('✖ ' + warnings + ' problems (0 errors, ' + warnings + ' warnings)\\nno network');
+    console.log('✖ ' + warnings + ' problems (0 errors, ' + warnings + ' warnings)\\ngetaddrinfo EAI_AGAIN');
     process.exit(1);`;
   const { ask } = workshop({
     files: { ...PROJECT, 'package.json': '{"scripts": {"test": "node suite.mjs"}}', 'suite.mjs': suite },
@@ -90,6 +90,22 @@ test.each([
     script: { lead: change('b + a', body) },
   });
   expect(gate(await ask(), 'tests')).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
+});
+
+test('a failure in the middle of a long output reaches the author, with its details', async () => {
+  const suite = `import { sum } from './sum.mjs';
+    for (let n = 1; n <= 3000; n++)
+      console.log(n === 1500 && sum(2, 3) !== 5 ? 'not ok 1500 adds\\n  actual: ' + sum(2, 3) : 'ok ' + n + ' holds');
+    process.exitCode = sum(2, 3) === 5 ? 0 : 1;`;
+  const { ask, cast } = workshop({
+    files: { ...PROJECT, 'package.json': '{"scripts": {"test": "node suite.mjs"}}', 'suite.mjs': suite },
+    config: allowed,
+    script: { lead: [change('b + a', 'a - b'), sum('a + b')] },
+  });
+  await ask();
+  expect(cast.prompts('lead')[1]).toContain(
+    'failures:]\nnot ok 1500 adds\n  actual: -1\n[The output ends:]\n',
+  );
 });
 
 test('of the versions that fail, the one that fails least is kept', async () => {
