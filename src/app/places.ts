@@ -1,7 +1,7 @@
 // Where the config file and the stored runs are, by each platform's custom.
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { homeOf } from '../seats/home.ts';
 import type { Host } from './host.ts';
 
 type Env = Host['env'];
@@ -31,10 +31,6 @@ export function expandPath(path: string, env: Env, from = '.'): string {
 export function isNoProject(env: Env, folder: string): boolean {
   const [here, home] = [realpathSync.native(folder), homeOf(env)];
   return dirname(here) === here || (existsSync(home) && here === realpathSync.native(home));
-}
-
-function homeOf(env: Env): string {
-  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 function userFolder(purpose: 'config' | 'data', env: Env): string {

@@ -2,8 +2,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SeatConfigOf } from '../../protocol/seat-config.ts';
+import { homeOf } from '../home.ts';
 import { type Agent, imageFiles } from '../programs/agent.ts';
-import { homeOf } from '../programs/find.ts';
 import { consult } from '../programs/process.ts';
 import { minutes } from '../silence.ts';
 import { type Environment, flatten, parseObject } from '../transport.ts';

@@ -2,8 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { SeatConfigOf } from '../../protocol/seat-config.ts';
+import { homeOf } from '../home.ts';
 import { type Agent, hasPictures, MOST_REQUESTS } from '../programs/agent.ts';
-import { homeOf } from '../programs/find.ts';
 import { minutes } from '../silence.ts';
 import { type Environment, flatten } from '../transport.ts';
 import { type AcpMessage, acpOpening, readAcp } from './gemini-acp.ts';

@@ -13,7 +13,7 @@ import {
   type Transport,
 } from '../transport.ts';
 import { addressesOf, noAddress } from '../web/addresses.ts';
-import { isLoopback, look, trimmed, trouble } from '../web/endpoint.ts';
+import { isOnThisMachine, look, trimmed, trouble } from '../web/endpoint.ts';
 import { bearer, complete } from './completions.ts';
 
 type Config = SeatConfigOf<'openai'>;
@@ -33,7 +33,7 @@ export const openai: Transport<Config> = {
     const preset = presetOf(config);
     const address = addressOf(config, env);
     const hosted = preset && !isLocal(preset) ? HOSTED[preset] : undefined;
-    const isOwn = isLocal(preset) || (!preset && address !== undefined && isLoopback(address));
+    const isOwn = isLocal(preset) || (!preset && address !== undefined && isOnThisMachine(address));
     return {
       // A provider's key is sent to that provider alone unless the seat names it.
       keyName: hosted?.keyName,

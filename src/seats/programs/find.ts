@@ -1,8 +1,8 @@
 // Finds a seat's program: on the PATH, then on the login shell's, and behind a Windows shim.
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
+import { homeOf } from '../home.ts';
 import type { Environment } from '../transport.ts';
 
 export interface Program {
@@ -28,10 +28,6 @@ export async function findProgram(
     file = findOnPath(name, env);
   }
   return file === undefined ? undefined : { command: [...(behindShim(file, env) ?? [file]), ...args], env };
-}
-
-export function homeOf(env: Environment): string {
-  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 export function isShim(file: string): boolean {

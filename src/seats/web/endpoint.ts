@@ -51,11 +51,11 @@ export function trouble(url: string, { status, body, error }: Look<object>): Che
       state: 'logged_out',
       detail: 'Its key holds a line break, or another character that cannot be sent.',
     };
-  const isDown = isLoopback(url) && (error as { code?: string }).code === 'ECONNREFUSED';
+  const isDown = isOnThisMachine(url) && (error as { code?: string }).code === 'ECONNREFUSED';
   return { state: isDown ? 'missing' : 'unknown', detail: unreachable(url, error) };
 }
 
-export function isLoopback(url: string): boolean {
+export function isOnThisMachine(url: string): boolean {
   return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname);
 }
 
@@ -142,7 +142,7 @@ function unreachable(url: string, error: unknown): string {
   if (/certificate/i.test(cause))
     return `${origin} is not trusted: ${cause}. Name your certificate authority's file in NODE_EXTRA_CA_CERTS.`;
   // In a remote window, "localhost" is not the laptop.
-  if (isLoopback(url))
+  if (isOnThisMachine(url))
     return `${origin} on ${hostname()} could not be reached: ${cause}. Start the server there, or correct "baseUrl".`;
   return `${origin} could not be reached: ${cause}. Check the network and the proxy.`;
 }

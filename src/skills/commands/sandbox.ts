@@ -6,7 +6,7 @@ import type { Machine } from '../../engine/ports/world.ts';
 import type { CommandsConfig, Sandbox } from '../../protocol/command.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { type Launch, watched } from './process.ts';
-import { homeOf, isWithin } from './toolchains.ts';
+import { isWithin, realHomeOf } from './toolchains.ts';
 
 export interface Confinement {
   command: string;
@@ -49,9 +49,9 @@ export function confine(sandbox: Sandbox, job: Confinement, machine: Machine, im
   };
   switch (sandbox) {
     case 'bubblewrap':
-      return { argv: [program('bwrap'), ...bubblewrap(job, homeOf(machine)), '--', ...shell], cwd, env };
+      return { argv: [program('bwrap'), ...bubblewrap(job, realHomeOf(machine)), '--', ...shell], cwd, env };
     case 'sandbox-exec':
-      return { argv: watched([SANDBOX_EXEC, '-p', seatbelt(job, homeOf(machine)), ...shell]), cwd, env };
+      return { argv: watched([SANDBOX_EXEC, '-p', seatbelt(job, realHomeOf(machine)), ...shell]), cwd, env };
     case 'docker':
       // The client needs the user's settings to find its daemon. The container gets none of them.
       return { argv: [program('docker'), ...docker(job), image, ...watched(shell)], cwd, env: machine.env };

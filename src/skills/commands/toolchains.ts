@@ -24,7 +24,7 @@ const IN_HOME = [
 ];
 const PASSED_ON = /^(LANG|LC_\w+|TZ|JAVA_HOME|GOROOT|PYENV_VERSION|SystemRoot|ComSpec|PATHEXT|windir)$/i;
 
-export function homeOf({ env }: Machine): string {
+export function realHomeOf({ env }: Machine): string {
   return realOf(env.HOME || env.USERPROFILE || homedir());
 }
 
@@ -39,7 +39,7 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** Folders to show read-only. None is, or holds, the home folder or the project. */
 export function toolchains(machine: Machine, root: string, path: string[], command: string): string[] {
-  const home = homeOf(machine);
+  const home = realHomeOf(machine);
   const programs = [...INTERPRETERS, command.trim().split(/\s/, 1)[0] ?? '']
     .filter((name) => /^[\w+-][\w.+-]*$/.test(name))
     .flatMap((name) => path.map((folder) => join(folder, name)).find(existsSync) ?? [])
@@ -62,7 +62,7 @@ export function toolchains(machine: Machine, root: string, path: string[], comma
 export function cleanEnvironment(machine: Machine, scratch: string): Machine['env'] {
   const [home, temporary] = [join(scratch, 'home'), join(scratch, 'tmp')];
   const ifThere = (path: string): string | undefined =>
-    [join(homeOf(machine), path)].find((place) => existsSync(place));
+    [join(realHomeOf(machine), path)].find((place) => existsSync(place));
   return {
     ...Object.fromEntries(Object.entries(machine.env).filter(([name]) => PASSED_ON.test(name))),
     HOME: home,
