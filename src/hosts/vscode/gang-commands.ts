@@ -8,6 +8,7 @@ import type { RunSummary } from '../../protocol/report.ts';
 import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
 import { registerAll, tell } from './messages.ts';
+import { folderOfRepository } from './repositories.ts';
 import { onRun } from './run-target.ts';
 import { startRun } from './start-commands.ts';
 
@@ -24,7 +25,7 @@ export function registerGangCommands(editor: Editor): vscode.Disposable {
   const { projects, findings } = editor;
   const answered = ({ status }: RunSummary): boolean => status === 'answered' || status === 'delivered';
   const review = (changes: Changes, repository?: vscode.SourceControl): Promise<void> =>
-    startRun(editor, { mode: 'review', prompt: '', changes }, repository?.rootUri);
+    startRun(editor, { mode: 'review', prompt: '', changes }, folderOfRepository(repository));
 
   return registerAll({
     reviewChanges: (repository?: vscode.SourceControl) => review({}, repository),

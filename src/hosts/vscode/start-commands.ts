@@ -11,6 +11,7 @@ import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
 import { registerAll, tell } from './messages.ts';
 import { output } from './output.ts';
+import { folderOfRepository } from './repositories.ts';
 
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('gangOf8');
 
@@ -71,7 +72,8 @@ export function registerStartCommands(editor: Editor): vscode.Disposable {
         ? ask('focused', undefined, context)
         : tell('The editor reports no errors or warnings in this project.');
     },
-    askAboutChanges: () => ask('focused', undefined, contextAtHand('diff')),
+    askAboutChanges: (repository?: vscode.SourceControl) =>
+      ask('focused', undefined, contextAtHand('diff'), folderOfRepository(repository)),
     demonstrate: () =>
       startRun(editor, { prompt: 'Add a rate limiter with tests', mode: 'goal', backend: 'mock' }),
     refresh: () => editor.projects.refresh(),
