@@ -10,26 +10,33 @@ import type { ChatStop } from './chat-stop.ts';
 import { LiveAnswer } from './chat-stream.ts';
 import { contextOf } from './context.ts';
 import type { Editor } from './editor.ts';
-import { confirmFolders, splitFolders } from './folders.ts';
+import { confirmFolders, describeFolders, type Folders, splitFolders } from './folders.ts';
 import { type Following, watch } from './follow.ts';
 import { literal } from './markdown.ts';
 import { optionsFromSettings } from './start-commands.ts';
 
 const MODE_OF_COMMAND: Record<string, string> = { best: 'best-of-n', ask: 'focused' };
 
+/** What each reply hands on to the next message. */
+interface Thread {
+  run?: string;
+  folders?: Folders;
+}
+
 export function chatHandler(editor: Editor, stop: ChatStop): vscode.ChatRequestHandler {
   return async (request, { history }, stream, token) => {
-    let run = history
-      .map((turn) => ('result' in turn ? turn.result.metadata?.run : undefined))
-      .findLast(Boolean);
+    let thread: Thread =
+      history
+        .map((turn) => ('result' in turn ? turn.result.metadata : undefined))
+        .findLast((kept) => kept?.run) ?? {};
     try {
-      const following = await begin(editor, request, run);
-      run = following.begun.run;
+      const { folders, ...following } = await begin(editor, request, thread, stream);
+      thread = { run: following.begun.run, folders };
       await stop.offeredWhile(following.begun.run, narrate(editor, following, stream, token));
     } catch (error) {
       showProblem(stream, toProblem(error));
     }
-    return { metadata: { run } };
+    return { metadata: thread };
   };
 }
 
@@ -37,23 +44,27 @@ export function chatHandler(editor: Editor, stop: ChatStop): vscode.ChatRequestH
 async function begin(
   { projects }: Editor,
   { prompt, command, references }: vscode.ChatRequest,
-  last: string | undefined,
-): Promise<Following> {
+  { run: last, folders: earlier = {} }: Thread,
+  stream: vscode.ChatResponseStream,
+): Promise<Following & { folders: Folders }> {
   const app = await (last ? projects.of(last) : projects.current());
   const previous = last ? await app.call('run.show', { run: last }).catch(() => undefined) : undefined;
   if (previous?.pending && !command && ['question', 'consent', 'plan'].includes(previous.pending.kind)) {
     const begun = await app.call('run.answer', { run: previous.run, id: previous.pending.id, text: prompt });
-    return { app, begun, after: previous.seq };
+    return { app, begun, after: previous.seq, folders: earlier };
   }
-  const request = splitFolders(prompt);
-  if (!(await confirmFolders(request)))
+  const { named, ...request } = splitFolders(prompt);
+  if (named && !(await confirmFolders(named)))
     throw new GangError(
       'cancelled',
       'The folders were not confirmed, so nothing was sent.',
       'Ask again when you are ready.',
     );
+  // A review is of the project's own changes, wherever the thread works.
+  const kept = named || command === 'review' ? {} : earlier;
   const begun = await app.call('run.start', {
     ...request,
+    ...(named ?? kept),
     // A direct conversation goes on until another mode is named.
     mode: command
       ? (MODE_OF_COMMAND[command] ?? command)
@@ -65,7 +76,11 @@ async function begin(
     attach: references.flatMap(sourcesOf),
     continues: previous?.run,
   });
-  return { app, begun, after: 0 };
+  if (describeFolders(kept))
+    stream.markdown(
+      `${literal(describeFolders(kept))} Begin with \`--to .\` to work in this project again.\n\n`,
+    );
+  return { app, begun, after: 0, folders: named ?? earlier };
 }
 
 function teamIn(message: string): { team: string; prompt: string } {

@@ -9,13 +9,15 @@ export interface Folders {
 const OPTION = /(?:^|\s)--(from|to)[ =](?:"([^"]+)"|(\S+))/g;
 const LEADING_OPTIONS = /^(?:\s*--(?:from|to)[ =](?:"[^"]+"|\S+))+/;
 
-/** Takes `--from A --to B` off the front of a chat message. */
-export function splitFolders(message: string): Folders & { prompt: string } {
+/** Takes `--from A --to B` off the front of a chat message. "." is the project, as if that one were left out. */
+export function splitFolders(message: string): { prompt: string; named?: Folders } {
   const options = LEADING_OPTIONS.exec(message)?.[0] ?? '';
-  const folders = Object.fromEntries(
-    [...options.matchAll(OPTION)].map(([, name, quoted, bare]) => [name, quoted ?? bare]),
+  const named = Object.fromEntries(
+    [...options.matchAll(OPTION)]
+      .map(([, name, quoted, bare]) => [name, quoted ?? bare])
+      .filter(([, path]) => path !== '.'),
   );
-  return { ...folders, prompt: message.slice(options.length).trim() };
+  return { prompt: message.slice(options.length).trim(), named: options ? named : undefined };
 }
 
 export function describeFolders({ from, to }: Folders): string {
