@@ -41,8 +41,7 @@ export function registerReviewCommands(editor: Editor, storage: vscode.Uri): vsc
 }
 
 async function requestChanges(editor: Editor, target: Target): Promise<void> {
-  const { projects, reviews } = editor;
-  const comments = reviews.comments.unsent(target.run);
+  const comments = editor.reviews.comments.unsent(target.run);
   const text = await vscode.window.showInputBox({
     title: 'Gang of 8: Request Changes',
     prompt:
@@ -54,11 +53,16 @@ async function requestChanges(editor: Editor, target: Target): Promise<void> {
       typed.trim() || comments.length > 0 ? undefined : 'Say what should change, or comment on a line first.',
     ignoreFocusOut: true,
   });
-  if (text === undefined) return;
+  if (text !== undefined) await sendBack(editor, target, text);
+}
+
+/** Wherever a change is sent back from, the comments on its lines go along. */
+export async function sendBack(editor: Editor, target: Target, text: string): Promise<void> {
+  const { projects, reviews } = editor;
   const app = await projects.of(target.run);
-  const onLines = comments.map(
-    ({ path, line, quote, text }) => `${path}, line ${line}:\n> ${quote}\n${text}`,
-  );
+  const onLines = reviews.comments
+    .unsent(target.run)
+    .map(({ path, line, quote, text }) => `${path}, line ${line}:\n> ${quote}\n${text}`);
   const begun = await app.call('run.answer', { ...target, text: paragraphs(text, ...onLines) });
   await reviews.comments.keep(target.run, []);
   await reviews.close(target.run);

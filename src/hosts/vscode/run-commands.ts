@@ -13,6 +13,7 @@ import type { Editor } from './editor.ts';
 import { followWithProgress } from './follow.ts';
 import { registerAll, tell } from './messages.ts';
 import { undo } from './recovery.ts';
+import { sendBack } from './review-commands.ts';
 import { onRun, waits } from './run-target.ts';
 
 export function registerRunCommands(editor: Editor): vscode.Disposable {
@@ -139,7 +140,9 @@ async function answer(editor: Editor, target: Target): Promise<void> {
       ignoreFocusOut: true,
     }));
   if (text === undefined) return;
-  const answered = await app.call('run.answer', { id: pending?.id, ...target, text });
+  const request = { ...target, id: target.id ?? pending?.id };
+  if (pending?.changeset) return sendBack(editor, request, text);
+  const answered = await app.call('run.answer', { ...request, text });
   await editor.reviews.close(target.run);
   await followWithProgress(editor, app, answered);
 }
