@@ -47,6 +47,12 @@ const DECIDED: Record<Decision['verdict'], string> = {
   amend: 'Changed by hand',
 };
 
+/** A review is "answered" whatever it found, and that word alone would read as a success. */
+export function describeStatus({ status, check }: Pick<RunReport, 'status' | 'check'>): string {
+  if (status !== 'answered' || !check?.verdict) return STATUS_LABELS[status];
+  return check.reviewers.length > 0 ? `Reviewed: ${check.verdict}` : 'Nothing to review';
+}
+
 export function describeActivity(call: { seat: string; role: Role; package?: string }): string {
   return `${call.seat} is ${ACTIVITIES[call.role]}${call.package ? ` ${call.package}` : ''}`;
 }
@@ -177,13 +183,19 @@ export function describeEvent(event: RunEvent): string {
   }
 }
 
+export const TESTS_NOT_RUN = 'TESTS NOT RUN';
+
+export function testsWarning(gates: readonly GateResult[]): string | undefined {
+  if (gates.some(({ unasked, denied }) => unasked || denied)) return TESTS_NOT_RUN;
+  const inconclusive = gates.some(({ gate, outcome }) => gate === 'tests' && outcome === 'not_checked');
+  return inconclusive ? 'TESTS INCONCLUSIVE' : undefined;
+}
+
 /** What a person must not miss about a result, in a word or two each. */
 export function describeWarnings({ check, gates, demonstration }: RunReport): string[] {
-  const untested = gates.some(({ unasked, denied }) => unasked || denied);
-  const inconclusive = gates.some(({ gate, outcome }) => gate === 'tests' && outcome === 'not_checked');
   const warnings = [
     check?.outcome !== 'passed' && (check?.verdict ?? check?.outcome.toUpperCase()),
-    untested ? 'TESTS NOT RUN' : inconclusive && 'TESTS INCONCLUSIVE',
+    testsWarning(gates),
     demonstration && 'Demonstration',
   ];
   return warnings.filter((word) => typeof word === 'string');
