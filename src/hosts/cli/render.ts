@@ -7,7 +7,7 @@ import {
   describeCheck,
   describeFinding,
   describeGates,
-  STATUS_LABELS,
+  describeStatus,
 } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Problem } from '../../protocol/problem.ts';
@@ -57,7 +57,7 @@ function showEvidence(report: RunReport): string {
 export function showStanding(report: RunReport): string {
   const { run, status, usage, error, pending, resumable } = report;
   return [
-    `${paint('bold', STATUS_LABELS[status])}  ${paint('dim', `run ${run}, ${describeUsage(usage)}`)}`,
+    `${paint('bold', describeStatus(report))}  ${paint('dim', `run ${run}, ${describeUsage(usage)}`)}`,
     ...(error && status !== 'cancelled' ? [showProblem(error)] : []),
     ...(pending
       ? [
