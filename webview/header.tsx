@@ -2,11 +2,17 @@
 import type { JSX } from 'preact';
 import { BLIND_MODE } from '../src/protocol/conversation.ts';
 import { describeOrigin } from '../src/protocol/credits.ts';
-import { DEMONSTRATION, describeActivity, STATUS_LABELS } from '../src/protocol/describe.ts';
+import { DEMONSTRATION, describeActivity, describeStatus } from '../src/protocol/describe.ts';
 import type { Extras } from '../src/protocol/panel.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { describeUsage } from '../src/protocol/usage.ts';
 import { Action } from './action.tsx';
+
+/** Only an answer that passed its check is shown as a success. */
+function toneOf({ status, check }: RunReport): string {
+  if (status !== 'answered' || check?.outcome === 'passed') return status;
+  return check?.verdict === 'BLOCK' ? 'refused' : '';
+}
 
 export function Header({ report, actions }: { report: RunReport; actions: Extras['actions'] }): JSX.Element {
   const {
@@ -38,8 +44,8 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
         </details>
       )}
       <p class="row">
-        <strong class={`status ${status}`} role="status">
-          {STATUS_LABELS[status]}
+        <strong class={`status ${toneOf(report)}`} role="status">
+          {describeStatus(report)}
         </strong>
         <span class="quiet">
           {[

@@ -92,16 +92,20 @@ function standingOf({ status, pending, usage }: RunSummary): string {
 function notify(summary: RunSummary): void {
   const { run, title, status, pending, check, error } = summary;
   if (['delivered', 'denied', 'cancelled', 'undone'].includes(status)) return;
+  const ending = check?.verdict ? 'ended' : STATUS_LABELS[status].toLowerCase();
   const news = pending
     ? `needs you: ${pending.title}`
-    : `${STATUS_LABELS[status].toLowerCase()}${error ? `: ${oneLine(error.message, 160)}` : ''}`;
+    : `${ending}${error ? `: ${oneLine(error.message, 160)}` : ''}`;
   const doubt = check && check.outcome !== 'passed' && ` ${describeCheck(check)}.`;
   const action = pending?.changeset
     ? { title: 'Review', command: 'gangOf8.review' }
     : { title: 'Show', command: 'gangOf8.showRun' };
   const show = error || doubt ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const origin = describeOrigin(summary);
-  void show(plain(`"${oneLine(title, 40)}"${origin && `, ${origin},`} ${news}.${doubt || ''}`), action).then(
-    (chosen) => chosen && vscode.commands.executeCommand(action.command, run),
-  );
+  void show(
+    plain(
+      `"${oneLine(title, 40)}"${origin && `, ${origin},`} ${news}.${doubt || (check?.verdict ? ` ${describeCheck(check)}.` : '')}`,
+    ),
+    action,
+  ).then((chosen) => chosen && vscode.commands.executeCommand(action.command, run));
 }

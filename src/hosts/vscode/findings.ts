@@ -16,7 +16,8 @@ export class Findings implements vscode.Disposable {
 
   /** Replaces those of the last review. It gives the place of the gravest, if any has one. */
   async show(root: vscode.Uri, { check }: RunReport): Promise<vscode.Location | undefined> {
-    this.clear();
+    // One that had nothing to read says nothing about them.
+    if (check?.reviewers.length) this.clear();
     let first: vscode.Location | undefined;
     for (const finding of check?.findings ?? []) {
       const path = checkPath(finding.path ?? '');

@@ -7,7 +7,7 @@ import { DEMONSTRATION, describeEvent, isProgress } from '../../protocol/describ
 import type { RunReport } from '../../protocol/report.ts';
 import { count } from '../../protocol/words.ts';
 import type { Editor } from './editor.ts';
-import { plain, reporting, showProblem, tell } from './messages.ts';
+import { plain, reporting, showProblem, tell, warn } from './messages.ts';
 import { output } from './output.ts';
 import { offerRedo } from './recovery.ts';
 
@@ -75,7 +75,11 @@ async function present(editor: Editor, app: App, report: RunReport, watching: bo
     const summary = [report.demonstration && DEMONSTRATION, report.answer, ...(report.check?.caveats ?? [])]
       .filter(Boolean)
       .join(' ');
-    return tell(summary, { title: 'Details', command: 'gangOf8.showRun', arguments: [run] });
+    return (report.verdict === 'BLOCK' ? warn : tell)(summary, {
+      title: 'Details',
+      command: 'gangOf8.showRun',
+      arguments: [run],
+    });
   }
   if (error && !offerRedo(app, report, (begun) => followWithProgress(editor, app, begun))) showProblem(error);
   await (pending?.changeset ? reviews.open(run) : panels.open(run));

@@ -1,12 +1,12 @@
 // Which past runs the view shows.
 import * as vscode from 'vscode';
-import { STATUS_LABELS } from '../../protocol/describe.ts';
+import { describeStatus } from '../../protocol/describe.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { unique } from '../../protocol/words.ts';
 
 const FACETS: Record<string, (run: RunSummary) => string[]> = {
-  Status: ({ status }) => [STATUS_LABELS[status]],
-  Check: ({ check }) => (check ? [check.verdict ?? check.outcome] : []),
+  Status: (run) => [describeStatus(run)],
+  Check: ({ check }) => (check && !check.verdict ? [check.outcome] : []),
   'Hard because of': ({ tags }) => tags,
   Mode: ({ mode }) => [mode],
 };

@@ -1,6 +1,6 @@
 // Which run a command is meant for.
 import * as vscode from 'vscode';
-import { STATUS_LABELS } from '../../protocol/describe.ts';
+import { describeStatus } from '../../protocol/describe.ts';
 import type { Target } from '../../protocol/panel.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunSummary } from '../../protocol/report.ts';
@@ -46,9 +46,9 @@ async function pickRun({ projects, runs }: Editor, verb: string, fits: Fits): Pr
   // With no trusted folder the list is empty whatever is stored, and this says why.
   await projects.current();
   await runs.refresh();
-  const items = runs.all.filter(fits).map(({ run, title, status, pending }) => ({
+  const items = runs.all.filter(fits).map(({ run, title, status, check, pending }) => ({
     label: title,
-    description: `${pending?.title ?? STATUS_LABELS[status]} · ${run}`,
+    description: `${pending?.title ?? describeStatus({ status, check })} · ${run}`,
     run,
     id: pending?.id,
   }));

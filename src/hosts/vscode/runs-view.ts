@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { BLIND_MODE } from '../../protocol/conversation.ts';
 import { describeOrigin } from '../../protocol/credits.ts';
-import { describeActivity, describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
+import { describeActivity, describeCheck, describeStatus } from '../../protocol/describe.ts';
 import type { Status } from '../../protocol/events.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { isFinal } from '../../protocol/state.ts';
@@ -17,7 +17,9 @@ export type RunsNode = RunSummary | { group: string; runs: RunSummary[] } | { mo
 
 const PAGE = 200;
 
-const ICONS: Record<Status, [icon: string, colour?: string]> = {
+type Icon = [icon: string, colour?: string];
+
+const ICONS: Record<Status, Icon> = {
   running: ['loading~spin'],
   awaiting_approval: ['git-pull-request', 'charts.blue'],
   awaiting_input: ['question', 'charts.blue'],
@@ -93,11 +95,11 @@ export class RunsView implements vscode.TreeDataProvider<RunsNode>, vscode.Dispo
   /** Tooltips are made on hover, since there are hundreds of rows. */
   resolveTreeItem(item: vscode.TreeItem, node: RunsNode): vscode.TreeItem {
     if (!('run' in node)) return item;
-    const { title, status, mode, created, check, error, usage } = node;
+    const { title, mode, created, check, error, usage } = node;
     const origin = describeOrigin(node);
     const lines = [
       title,
-      [STATUS_LABELS[status], mode, new Date(created).toLocaleString(), origin].filter(Boolean).join(' · '),
+      [describeStatus(node), mode, new Date(created).toLocaleString(), origin].filter(Boolean).join(' · '),
       check && describeCheck(check),
       error?.message,
       describeUsage(usage),
@@ -118,19 +120,28 @@ export class RunsView implements vscode.TreeDataProvider<RunsNode>, vscode.Dispo
   }
 }
 
+/** A long title leaves no room for words, so bad news about an answer is in the icon too. */
+function iconOf({ status, pending, check }: RunSummary): Icon {
+  if (pending && status === 'running') return ICONS.awaiting_approval;
+  if (status !== 'answered') return ICONS[status];
+  if (check?.verdict === 'BLOCK') return ['request-changes', 'list.errorForeground'];
+  return check?.outcome === 'disputed' ? ['warning', 'list.warningForeground'] : ICONS.answered;
+}
+
 function itemOf(summary: RunSummary): vscode.TreeItem {
   const { run, title, status, check, pending, resumable, demonstration, active } = summary;
-  const [icon, colour] = pending && status === 'running' ? ICONS.awaiting_approval : ICONS[status];
+  const [icon, colour] = iconOf(summary);
   const standing =
     pending?.title ??
-    (status === 'running' && active[0] ? describeActivity(active[0]) : STATUS_LABELS[status]);
+    (status === 'running' && active[0] ? describeActivity(active[0]) : describeStatus(summary));
   // The end of a row is cut off, and the icon says "Answered" too.
-  const isAnswered = status === 'answered';
+  const isAnswered = status === 'answered' && !check?.verdict;
   const facts = [
     check &&
+      !check.verdict &&
       check.outcome !== 'passed' &&
       check.outcome !== status &&
-      (check.verdict ?? check.outcome.toUpperCase()),
+      check.outcome.toUpperCase(),
     !isAnswered && standing,
     summary.mode === BLIND_MODE && 'blind council',
     describeOrigin(summary),
