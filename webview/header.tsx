@@ -2,7 +2,12 @@
 import type { JSX } from 'preact';
 import { BLIND_MODE } from '../src/protocol/conversation.ts';
 import { describeOrigin } from '../src/protocol/credits.ts';
-import { DEMONSTRATION, describeActivity, describeStatus } from '../src/protocol/describe.ts';
+import {
+  DEMONSTRATION,
+  describeActivity,
+  describeStatus,
+  describeWarnings,
+} from '../src/protocol/describe.ts';
 import type { Extras } from '../src/protocol/panel.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { describeUsage } from '../src/protocol/usage.ts';
@@ -34,6 +39,9 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
   const reason = error?.code === 'refused' && report.check ? error.message.split('\n')[0] : error?.message;
   const caution =
     status === 'paused' && report.agent ? `\nUnless you cancel it, ${report.agent} may resume it too.` : '';
+  // The result may be a screen below Approve. A verdict and a refusal are the status already.
+  const warnings =
+    report.verdict || status === 'refused' ? [] : describeWarnings({ ...report, demonstration: false });
   return (
     <header>
       <h1>{title}</h1>
@@ -47,6 +55,11 @@ export function Header({ report, actions }: { report: RunReport; actions: Extras
         <strong class={`status ${toneOf(report)}`} role="status">
           {describeStatus(report)}
         </strong>
+        {warnings.map((warning) => (
+          <strong key={warning} class="status warning">
+            {warning}
+          </strong>
+        ))}
         <span class="quiet">
           {[
             mode === BLIND_MODE ? 'blind council' : (route?.mode ?? mode),

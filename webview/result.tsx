@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { gateNotices } from '../src/protocol/check.ts';
 import { describeAuthors } from '../src/protocol/credits.ts';
-import { describeCheck } from '../src/protocol/describe.ts';
+import { describeCheck, testsWarning } from '../src/protocol/describe.ts';
 import type { RunReport } from '../src/protocol/report.ts';
 import { describeDropouts } from '../src/protocol/seats.ts';
 import { withoutTakes } from './answer.ts';
@@ -21,14 +21,19 @@ export function Result({ report }: { report: RunReport }): JSX.Element | null {
     ...describeDropouts(degraded),
     ...report.warnings,
   ];
+  const tone = check.outcome === 'passed' && testsWarning(gates) ? 'warning' : TONES[check.outcome];
   return (
     <section>
       <h2>Result</h2>
-      <div class={`notice ${TONES[check.outcome]}`}>
+      <div class={`notice ${tone}`}>
         <strong>{describeCheck(check)}</strong>
         {authors.length > 0 && <div>{describeAuthors(report)}</div>}
         {cautions.map((caution) => (
-          <div key={caution}>{caution}</div>
+          <div key={caution}>
+            {caution
+              .split(/`([^`]+)`/)
+              .map((part, index) => (index % 2 === 1 ? <code key={part}>{part}</code> : part))}
+          </div>
         ))}
         <Findings findings={check.findings} />
         <Gates results={gates} />

@@ -1,10 +1,10 @@
 // Decides when a run may open something by itself, and tells the person once about the runs that may not.
 import * as vscode from 'vscode';
 import { describeOrigin } from '../../protocol/credits.ts';
-import { describeCheck, STATUS_LABELS } from '../../protocol/describe.ts';
+import { describeCheck, STATUS_LABELS, TESTS_NOT_RUN } from '../../protocol/describe.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { oneLine } from '../../protocol/words.ts';
-import { plain, tell } from './messages.ts';
+import { tell, warn } from './messages.ts';
 import type { Panels } from './panel.ts';
 import { type Runs, waitsForPerson } from './runs.ts';
 
@@ -96,16 +96,17 @@ function notify(summary: RunSummary): void {
   const news = pending
     ? `needs you: ${pending.title}`
     : `${ending}${error ? `: ${oneLine(error.message, 160)}` : ''}`;
-  const doubt = check && check.outcome !== 'passed' && ` ${describeCheck(check)}.`;
-  const action = pending?.changeset
-    ? { title: 'Review', command: 'gangOf8.review' }
-    : { title: 'Show', command: 'gangOf8.showRun' };
-  const show = error || doubt ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  const isDoubted = check !== null && check.outcome !== 'passed';
   const origin = describeOrigin(summary);
-  void show(
-    plain(
-      `"${oneLine(title, 40)}"${origin && `, ${origin},`} ${news}.${doubt || (check?.verdict ? ` ${describeCheck(check)}.` : '')}`,
-    ),
-    action,
-  ).then((chosen) => chosen && vscode.commands.executeCommand(action.command, run));
+  const sentences = [
+    `"${oneLine(title, 40)}"${origin && `, ${origin},`} ${news}`,
+    check && (isDoubted || check.verdict) && describeCheck(check),
+    pending?.tests && TESTS_NOT_RUN,
+  ];
+  (error || isDoubted || pending?.tests ? warn : tell)(`${sentences.filter(Boolean).join('. ')}.`, {
+    ...(pending?.changeset
+      ? { title: 'Review', command: 'gangOf8.review' }
+      : { title: 'Show', command: 'gangOf8.showRun' }),
+    arguments: [run],
+  });
 }

@@ -5,7 +5,13 @@ import { gateNotices } from '../../protocol/check.ts';
 import { choicesFor } from '../../protocol/choices.ts';
 import { describeCard } from '../../protocol/command.ts';
 import { describeAuthors } from '../../protocol/credits.ts';
-import { describeCheck, describeFinding, describeGates, STATUS_LABELS } from '../../protocol/describe.ts';
+import {
+  describeCheck,
+  describeFinding,
+  describeGates,
+  STATUS_LABELS,
+  testsWarning,
+} from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
@@ -65,9 +71,11 @@ function showEvidence({
     ...warnings,
     ...(attachments.length > 0 ? [`Given: ${attachments.join('; ')}`] : []),
   ];
+  const untested = testsWarning(gates);
   const credits = [
     authors.length > 0 && literal(describeAuthors({ authors, check })),
     `**${literal(check ? describeCheck(check) : STATUS_LABELS[status])}**`,
+    untested && `**${untested}**`,
     gates.length > 0 && literal(describeGates(gates)),
     literal(describeUsage(usage)),
   ];

@@ -3,7 +3,7 @@
 import * as vscode from 'vscode';
 import { type Finding, gateNotices } from '../../protocol/check.ts';
 import { describeAuthors, describeOrigin } from '../../protocol/credits.ts';
-import { DEMONSTRATION, describeCheck, describeGates } from '../../protocol/describe.ts';
+import { DEMONSTRATION, describeCheck, describeGates, testsWarning } from '../../protocol/describe.ts';
 import { bullets, paragraphs } from '../../protocol/markup.ts';
 import type { RunReport } from '../../protocol/report.ts';
 import { describeDropouts } from '../../protocol/seats.ts';
@@ -41,8 +41,10 @@ export function reviewNotes(report: RunReport): ReviewNote[] {
     bullets(cautions.map(literalLine)),
     pending?.detail && seatMarkdown(pending.detail),
   );
+  // In a narrow editor the title bar's buttons cover the tab, and its warnings with it.
+  const label = [testsWarning(gates), describeCheck(check)].filter(Boolean).join(' · ');
   return [
-    { author: 'Gang of 8', label: describeCheck(check), body: new vscode.MarkdownString(summary) },
+    { author: 'Gang of 8', label, body: new vscode.MarkdownString(summary) },
     ...check.findings.map(findingNote),
   ];
 }

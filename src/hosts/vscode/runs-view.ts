@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { BLIND_MODE } from '../../protocol/conversation.ts';
 import { describeOrigin } from '../../protocol/credits.ts';
-import { describeActivity, describeCheck, describeStatus } from '../../protocol/describe.ts';
+import { describeActivity, describeCheck, describeStatus, TESTS_NOT_RUN } from '../../protocol/describe.ts';
 import type { Status } from '../../protocol/events.ts';
 import type { RunSummary } from '../../protocol/report.ts';
 import { isFinal } from '../../protocol/state.ts';
@@ -142,6 +142,7 @@ function itemOf(summary: RunSummary): vscode.TreeItem {
       check.outcome !== 'passed' &&
       check.outcome !== status &&
       check.outcome.toUpperCase(),
+    pending?.tests && TESTS_NOT_RUN,
     !isAnswered && standing,
     summary.mode === BLIND_MODE && 'blind council',
     describeOrigin(summary),
