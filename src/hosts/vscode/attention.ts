@@ -104,9 +104,8 @@ function notify(summary: RunSummary): void {
     pending?.tests && TESTS_NOT_RUN,
   ];
   (error || isDoubted || pending?.tests ? warn : tell)(`${sentences.filter(Boolean).join('. ')}.`, {
-    ...(pending?.changeset
-      ? { title: 'Review', command: 'gangOf8.review' }
-      : { title: 'Show', command: 'gangOf8.showRun' }),
+    title: pending?.changeset ? 'Review' : 'Show',
+    command: 'gangOf8.attend',
     arguments: [run],
   });
 }

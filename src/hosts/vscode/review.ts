@@ -1,9 +1,10 @@
 // A run's change as one native multi-file diff, with Approve and Deny in its title bar.
 
 import * as vscode from 'vscode';
-import { describeWarnings } from '../../protocol/describe.ts';
+import { describeWarnings, STATUS_LABELS } from '../../protocol/describe.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/report.ts';
+import { isFinal } from '../../protocol/state.ts';
 import { oneLine } from '../../protocol/words.ts';
 import { reporting } from './messages.ts';
 import { previewNotes } from './previews.ts';
@@ -127,5 +128,9 @@ export class Reviews implements vscode.Disposable {
 }
 
 function titleOf(report: RunReport): string {
-  return `${describeWarnings(report).join(', ') || 'Review'}: ${oneLine(report.title, 24)} · ${report.run}`;
+  const words = [
+    ...(isFinal(report.status) ? [STATUS_LABELS[report.status]] : []),
+    ...describeWarnings(report),
+  ];
+  return `${words.join(', ') || 'Review'}: ${oneLine(report.title, 24)} · ${report.run}`;
 }

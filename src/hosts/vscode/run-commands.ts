@@ -7,6 +7,7 @@ import { STATUS_LABELS } from '../../protocol/describe.ts';
 import { paragraphs } from '../../protocol/markup.ts';
 import type { Target } from '../../protocol/panel.ts';
 import { toProblem } from '../../protocol/problem.ts';
+import type { RunReport } from '../../protocol/report.ts';
 import { isFinal } from '../../protocol/state.ts';
 import { oneLine } from '../../protocol/words.ts';
 import type { Editor } from './editor.ts';
@@ -68,6 +69,12 @@ export function registerRunCommands(editor: Editor): vscode.Disposable {
       () => true,
       ({ run }) => panels.open(run),
     ),
+    // A notification cannot be taken back, so its button looks at how the run stands now.
+    async attend(run: string) {
+      const report = await reportIfKept(editor, run);
+      if (!report) return tell('That run has been deleted.');
+      await (report.pending?.changeset ? reviews.open(run) : panels.open(run));
+    },
     async showEarlier({ run }: Target) {
       const { continues } = await projects.report(run);
       if (continues) await panels.open(continues);
@@ -107,11 +114,16 @@ async function withCardShown({ projects }: Editor, target: Target): Promise<Targ
   return chosen && { run: target.run, id: pending.id, always: chosen.always };
 }
 
-/** A button in chat cannot be taken away, so it outlives its run. */
-async function stillRuns({ projects }: Editor, { run }: Target): Promise<boolean> {
-  const report = await projects.report(run).catch((error) => {
+function reportIfKept({ projects }: Editor, run: string): Promise<RunReport | undefined> {
+  return projects.report(run).catch((error) => {
     if (toProblem(error).code !== 'not_found') throw error;
+    return undefined;
   });
+}
+
+/** A button in chat cannot be taken away, so it outlives its run. */
+async function stillRuns(editor: Editor, { run }: Target): Promise<boolean> {
+  const report = await reportIfKept(editor, run);
   if (report?.status === 'running') return true;
   if (report) {
     const standing = STATUS_LABELS[report.status].toLowerCase();
