@@ -30,13 +30,14 @@ export async function previewNotes(app: App, { run, files, gates }: RunReport): 
     const type = PICTURE.exec(name)?.[1]?.toLowerCase().replace('jpg', 'jpeg');
     const { base64 } = type ? await app.call('run.blob', { run, hash }) : { base64: '' };
     const picture =
-      type && base64.length < MAX_INLINE_CHARS ? `![${label}](data:image/${type};base64,${base64})\n\n` : '';
+      type && base64.length < MAX_INLINE_CHARS ? `\n\n![${label}](data:image/${type};base64,${base64})` : '';
     const argument = encodeURIComponent(JSON.stringify([{ run, path: name, hash }])).replace(
       /[()]/g,
       (sign) => `%${sign.charCodeAt(0).toString(16)}`,
     );
     const offer = VIEWABLE.test(name) ? 'Open it' : 'Save a copy to look at';
-    const body = new vscode.MarkdownString(`${picture}[${offer}](command:gangOf8.openPreview?${argument})`);
+    // The link first, since a comment cuts a tall picture off.
+    const body = new vscode.MarkdownString(`[${offer}](command:gangOf8.openPreview?${argument})${picture}`);
     body.isTrusted = { enabledCommands: ['gangOf8.openPreview'] };
     notes.push({ path, author: 'Gang of 8', label, body });
   }
