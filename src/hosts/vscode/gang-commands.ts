@@ -25,7 +25,11 @@ export function registerGangCommands(editor: Editor): vscode.Disposable {
   const { projects, findings } = editor;
   const answered = ({ status }: RunSummary): boolean => status === 'answered' || status === 'delivered';
   const review = (changes: Changes, repository?: vscode.SourceControl): Promise<void> =>
-    startRun(editor, { mode: 'review', prompt: '', changes }, folderOfRepository(repository));
+    startRun(
+      editor,
+      { mode: 'review', prompt: '', changes },
+      folderOfRepository(repository, vscode.workspace.workspaceFolders),
+    );
 
   return registerAll({
     reviewChanges: (repository?: vscode.SourceControl) => review({}, repository),

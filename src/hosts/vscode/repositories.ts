@@ -1,14 +1,17 @@
 // Which folder of the window a Source Control menu means.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, relative } from 'node:path';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { GangError } from '../../protocol/problem.ts';
 
 /** A run reads the changes of its own folder, so any other repository is refused: it would get that one's verdict. */
-export function folderOfRepository(repository: vscode.SourceControl | undefined): vscode.Uri | undefined {
+export function folderOfRepository(
+  repository: vscode.SourceControl | undefined,
+  folders: readonly vscode.WorkspaceFolder[] = [],
+): vscode.Uri | undefined {
   if (!repository?.rootUri) return undefined;
   const root = repository.rootUri.fsPath;
-  const [nearest] = (vscode.workspace.workspaceFolders ?? [])
+  const [nearest] = folders
     .filter(({ uri }) => uri.scheme === 'file' && existsSync(uri.fsPath))
     .map(({ uri }) => ({ uri, path: relative(realpathSync.native(root), realpathSync.native(uri.fsPath)) }))
     .filter(({ path }) => !/^\.\.([/\\]|$)/.test(path) && !isAbsolute(path))

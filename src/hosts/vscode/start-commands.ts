@@ -73,7 +73,12 @@ export function registerStartCommands(editor: Editor): vscode.Disposable {
         : tell('The editor reports no errors or warnings in this project.');
     },
     askAboutChanges: (repository?: vscode.SourceControl) =>
-      ask('focused', undefined, contextAtHand('diff'), folderOfRepository(repository)),
+      ask(
+        'focused',
+        undefined,
+        contextAtHand('diff'),
+        folderOfRepository(repository, vscode.workspace.workspaceFolders),
+      ),
     demonstrate: () =>
       startRun(editor, { prompt: 'Add a rate limiter with tests', mode: 'goal', backend: 'mock' }),
     refresh: () => editor.projects.refresh(),
