@@ -95,7 +95,7 @@ function notify(summary: RunSummary): void {
   const ending = check?.verdict ? 'ended' : STATUS_LABELS[status].toLowerCase();
   const news = pending
     ? `needs you: ${pending.title}`
-    : `${ending}${error ? `: ${oneLine(error.message, 160)}` : ''}`;
+    : `${ending}${error ? `: ${oneLine(error.message, 160).replace(/\.$/, '')}` : ''}`;
   const isDoubted = check !== null && check.outcome !== 'passed';
   const origin = describeOrigin(summary);
   const sentences = [
