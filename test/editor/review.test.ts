@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gang8Json } from '../support/cli.ts';
@@ -115,5 +116,61 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.titleButton('Approve').click();
     await editor.notification('Delivered').waitFor();
     expect(machine.files()['x.txt']).toBe('x\n');
+  });
+
+  test('untested work says so everywhere, the panel sends line comments, and a late button shows the end', async () => {
+    const { editor, machine, seats } = shared;
+    machine.write({ 'package.json': '{"scripts": {"test": "node --test"}}' });
+    seats.cast.script = {
+      lead: ({ prompt }) =>
+        prompt.includes('Say more') ? edit('y.txt', 'little', 'more') : artifact('y.txt', 'a\nlittle\n'),
+    };
+    const { run } = await gang8Json(machine, 'ask', 'untested');
+    await editor.notification('needs you: Deliver 1 file. TESTS NOT RUN.').getByText('Review').click();
+    await editor.comment('TESTS NOT RUN · Checked by bob').waitFor();
+    await editor.commentOn(/little/);
+    await editor.page.locator('.comment-form .monaco-editor.focused').waitFor();
+    await editor.page.keyboard.type('Say more');
+    await editor.page.keyboard.press('ControlOrMeta+Enter');
+    await editor.comment('Not sent yet').waitFor();
+
+    await editor.row('Runs', 'TESTS NOT RUN').click();
+    await editor.panel.locator('header').getByText('TESTS NOT RUN').waitFor();
+    await editor.panel.getByLabel('What should be different?').fill('See my comment');
+    await editor.panel.getByRole('button', { name: 'Request Changes' }).click();
+    await editor.comment('It was revised as you asked').waitFor();
+    expect(seats.cast.prompts('lead').at(-1)).toContain('y.txt, line 2:\n> little\nSay more');
+    await gang8Json(machine, 'deny', run);
+
+    await gang8Json(machine, 'ask', 'too late');
+    await editor.notification('too late').waitFor();
+    await gang8Json(machine, 'deny', 'latest');
+    await editor.notification('too late').getByText('Review').click();
+    await editor.page.locator('.tab.active', { hasText: /^too late$/ }).waitFor();
+    await editor.panel.getByRole('button', { name: 'Show Changes' }).click();
+    await editor.page.locator('.tab.active', { hasText: 'Denied, TESTS NOT RUN: too late' }).waitFor();
+  });
+
+  test("a chat's follow-up keeps its folders until it names others", async () => {
+    const { editor, machine, seats } = shared;
+    const say = async (text, file) => {
+      seats.cast.script = { lead: artifact(file, 'new\n') };
+      return editor.chat(`@gang ${text}`);
+    };
+    const approve = async () => {
+      await editor.titleButton('Approve').click();
+      await editor.notification('Delivered').waitFor();
+      await editor.command('Notifications: Clear All Notifications');
+    };
+    await say('--to ../rewrite port the parser', 'parser.txt');
+    await editor.page.getByRole('button', { name: 'Go Ahead' }).click();
+    await approve();
+    await (await say('now the lexer', 'lexer.txt')).getByText('delivers to ../rewrite').waitFor();
+    await approve();
+    expect(readdirSync(join(machine.folder, 'rewrite')).sort()).toEqual(['lexer.txt', 'parser.txt']);
+
+    await say('--to . and a note', 'note.txt');
+    await approve();
+    expect(machine.files()['note.txt']).toBe('new\n');
   });
 });
