@@ -10,11 +10,10 @@ import { editorHint } from '../../src/hosts/vscode/hints.ts';
 import { removeShim, renewShim, writeShim } from '../../src/hosts/vscode/shim.ts';
 import { toolManifest } from '../../src/hosts/vscode/tool-manifest.ts';
 import { describeAuthors } from '../../src/protocol/credits.ts';
-import { describeStatus } from '../../src/protocol/describe.ts';
 import { withoutTakes } from '../../webview/answer.ts';
 import { gang } from '../support/gang.ts';
 import { filesUnder, machine } from '../support/machine.ts';
-import { artifact, fail, ownFile, PASS, plan, says } from '../support/script.ts';
+import { artifact, ownFile, plan, says } from '../support/script.ts';
 import { ROOT } from '../support/tools.ts';
 
 test("package.json declares exactly the agents' tools (GANG8_RENEW=1 rewrites it)", () => {
@@ -66,16 +65,6 @@ test("a goal's credits do not read like a self-check", async () => {
   expect(describeAuthors(await goal())).toBe(
     'Written by a and b; each part was read by a seat that did not write it',
   );
-});
-
-test('a review ends with its verdict, and an empty one with none', async () => {
-  const { ask } = gang({
-    script: { lead: 'Yes.', reviewer: [PASS, fail({ path: 'n.txt', quote: 'omega' })] },
-  });
-  const review = (patch) => ask('', { mode: 'review', changes: { patch } }).then(describeStatus);
-  expect(describeStatus(await ask())).toBe('Answered');
-  expect(await review('--- a/n.txt\n+++ b/n.txt\n@@ -1 +1 @@\n-alpha\n+omega\n')).toBe('Reviewed: BLOCK');
-  expect(await review('')).toBe('Nothing to review');
 });
 
 test("the panel's answer leaves the takes to their cards, and keeps the dissent", async () => {

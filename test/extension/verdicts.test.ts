@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { describeStatus } from '../../src/protocol/describe.ts';
+import { gang } from '../support/gang.ts';
+import { fail, PASS } from '../support/script.ts';
+
+test('a review ends with its verdict, and an empty one with none', async () => {
+  const { ask } = gang({
+    script: { lead: 'Yes.', reviewer: [PASS, fail({ path: 'n.txt', quote: 'omega' })] },
+  });
+  const review = (patch) => ask('', { mode: 'review', changes: { patch } }).then(describeStatus);
+  expect(describeStatus(await ask())).toBe('Answered');
+  expect(await review('--- a/n.txt\n+++ b/n.txt\n@@ -1 +1 @@\n-alpha\n+omega\n')).toBe('Reviewed: BLOCK');
+  expect(await review('')).toBe('Nothing to review');
+});
