@@ -39,6 +39,12 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
     throw new GangError('usage', 'No team was named.', 'Name one with --team; `gang8 teams` lists them.');
 
   const folders = resolveFolders(parts, input);
+  if (mode === 'review' && (folders.from ?? folders.to) !== undefined)
+    throw new GangError(
+      'usage',
+      "A review reads this project's changes, and no other folder's.",
+      'Ask for it from that folder.',
+    );
   const team = input.team ? await loadTeam(parts, input.team) : undefined;
   const changes = mode === 'review' ? await changesToReview(parts, input.changes) : undefined;
   const continues = input.continues && (await admitRun(input.continues, parts));

@@ -12,3 +12,8 @@ test('a review ends with its verdict, and an empty one with none', async () => {
   expect(await review('--- a/n.txt\n+++ b/n.txt\n@@ -1 +1 @@\n-alpha\n+omega\n')).toBe('Reviewed: BLOCK');
   expect(await review('')).toBe('Nothing to review');
 });
+
+test.each(['from', 'to'])('a review is refused with another folder as "%s"', async (option) => {
+  const { ask, machine } = gang({ script: {} });
+  await expect(ask('', { mode: 'review', [option]: machine.home })).rejects.toThrow("no other folder's");
+});
