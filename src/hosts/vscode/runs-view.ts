@@ -124,7 +124,7 @@ export class RunsView implements vscode.TreeDataProvider<RunsNode>, vscode.Dispo
 function iconOf({ status, pending, check }: RunSummary): Icon {
   if (pending && status === 'running') return ICONS.awaiting_approval;
   if (status !== 'answered') return ICONS[status];
-  if (check?.verdict === 'BLOCK') return ['request-changes', 'list.errorForeground'];
+  if (check?.verdict === 'BLOCK') return ['warning', 'list.errorForeground'];
   return check?.outcome === 'disputed' ? ['warning', 'list.warningForeground'] : ICONS.answered;
 }
 
