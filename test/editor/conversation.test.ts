@@ -28,7 +28,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     await (await editor.chat('@gang and back?')).getByText('Twenty metres').waitFor();
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/how far is it\?.*Ten metres\..*and back\?/s);
 
-    await editor.row('Runs', 'and back?').click();
+    await editor.row('Runs', 'and back?').filter({ hasText: 'Answered' }).click();
     await editor.panel.getByRole('button', { name: 'Earlier Turn' }).click();
     await editor.page.locator('.tab.active', { hasText: 'how far is it?' }).waitFor();
   });
