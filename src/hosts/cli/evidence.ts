@@ -2,6 +2,7 @@
 import { gateNotices } from '../../protocol/check.ts';
 import { type Card, describeCard } from '../../protocol/command.ts';
 import type { RunReport } from '../../protocol/report.ts';
+import type { Pending } from '../../protocol/request.ts';
 import { inert, paint } from './style.ts';
 import { hanging } from './wrap.ts';
 
@@ -25,9 +26,17 @@ export function showGateNotices({ gates, run }: RunReport): string[] {
   );
 }
 
-/** The commands that an open request offers beyond approve and deny. */
-export function furtherChoices({ run, pending }: RunReport): string[] {
-  if (pending?.kind === 'question' || pending?.kind === 'consent') return [`  gang8 answer ${run} TEXT`];
-  if (pending?.card?.always) return [`  gang8 approve ${run} --always   (always in this project)`];
-  return pending?.tests ? [inert(`  gang8 test ${run}   (runs ${pending.tests} first)`)] : [];
+/** The ways to settle an open request, each as what follows `gang8`. */
+export function choicesAsCommands(run: string, { kind, changeset, card, tests }: Pending): string[] {
+  if (kind === 'question') return [`answer ${run} TEXT`, `deny ${run}   (lets the seat decide)`];
+  if (kind === 'consent')
+    return [`approve ${run}   (goes on)`, `deny ${run}   (composes now)`, `answer ${run} ROUNDS`];
+  return [
+    `${changeset ? 'diff' : 'show'} ${run}`,
+    `approve ${run}`,
+    card?.always && `approve ${run} --always   (always in this project)`,
+    `deny ${run}`,
+    tests && `test ${run}   (runs ${tests} first)`,
+    !card && `answer ${run} TEXT   (sends it back)`,
+  ].filter((line) => typeof line === 'string');
 }

@@ -15,7 +15,7 @@ import type { RunReport, RunSummary } from '../../protocol/report.ts';
 import { describeDropouts } from '../../protocol/seats.ts';
 import { describeUsage } from '../../protocol/usage.ts';
 import { oneLine } from '../../protocol/words.ts';
-import { furtherChoices, showCard, showGateNotices } from './evidence.ts';
+import { choicesAsCommands, showCard, showGateNotices } from './evidence.ts';
 import { showProse } from './prose.ts';
 import { inert, paint, table } from './style.ts';
 import { hanging } from './wrap.ts';
@@ -63,8 +63,7 @@ export function showStanding(report: RunReport): string {
       ? [
           inert(`${pending.title}?`),
           ...(pending.card ? [showCard(pending.card)] : []),
-          `  gang8 ${pending.changeset ? 'diff' : 'show'} ${run}\n  gang8 approve ${run}\n  gang8 deny ${run}`,
-          ...furtherChoices(report),
+          ...choicesAsCommands(run, pending).map((line) => inert(`  gang8 ${line}`)),
         ]
       : []),
     ...(resumable ? [`  gang8 resume ${run}`] : []),
@@ -76,7 +75,7 @@ export function showRuns(runs: RunSummary[]): string {
     run,
     status,
     mode,
-    check?.outcome ?? '-',
+    check?.verdict ?? check?.outcome ?? '-',
     new Date(created).toLocaleString('sv').slice(0, 16),
     `${demonstration ? '(demonstration) ' : ''}${oneLine(title, 50)}`,
   ]);
