@@ -66,10 +66,9 @@ export async function storeKey(app: App, known?: string): Promise<boolean> {
   const prompt = "It goes into the editor's secret storage. Leave it empty to remove the stored key.";
   const key = await vscode.window.showInputBox({ title: name, prompt, password: true, ignoreFocusOut: true });
   if (key === undefined) return false;
-  const { shadowed } = await app.call('seat.storeKey', { name, key: key || null });
-  tell(
-    `${key ? 'Stored' : 'Removed'} ${name}.${shadowed ? ' The environment has it too, and that wins.' : ''}`,
-  );
+  const { shadowed, existed } = await app.call('seat.storeKey', { name, key: key || null });
+  const outcome = key ? 'Stored' : existed ? 'Removed' : 'The editor holds no key named';
+  tell(`${outcome} ${name}.${shadowed ? ' The environment has it too, and that wins.' : ''}`);
   return true;
 }
 
