@@ -1,5 +1,5 @@
 // The editor's end of the line to one run panel. Each event crosses it once.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import type { RunEvent } from '../../protocol/events.ts';
@@ -13,8 +13,6 @@ import { reporting } from './messages.ts';
 import type { Runs } from './runs.ts';
 
 const REST_MS = 100;
-/** Reading a long log holds up this process, and with it the message that makes the page load. */
-const HEAD_START_MS = 20;
 /** With more events than this to send, the page gets the report first, and draws it while they are on their way. */
 const MANY_EVENTS = 1000;
 
@@ -57,8 +55,8 @@ export function connect(
       const fresh = events.slice(sent, report.seq);
       sent = (sent ?? 0) + fresh.length;
       const head = fresh.length > MANY_EVENTS ? fresh.splice(0, 1) : [];
-      if (head.length > 0) await send({ kind: 'update', report, events: pack(head) });
-      send({ kind: 'update', report, events: pack(fresh) });
+      if (head.length > 0) await send({ kind: 'update', report, events: await pack(head) });
+      send({ kind: 'update', report, events: await pack(fresh) });
       void sendExtras(report);
       setTimeout(() => {
         sending = false;
@@ -72,7 +70,6 @@ export function connect(
   };
   let unsubscribe: (() => void) | undefined;
   void reporting(async () => {
-    await sleep(HEAD_START_MS);
     await app.call('run.show', { run });
     if (open) unsubscribe = app.subscribe(run, 0, { onEvents });
   });
@@ -128,8 +125,14 @@ export function connect(
   );
 }
 
-function pack(events: RunEvent[]): Uint8Array {
-  return new TextEncoder().encode(JSON.stringify(events.map(sketchOf)));
+/** In pieces, since other extensions share this thread. */
+async function pack(events: RunEvent[]): Promise<Uint8Array> {
+  const pieces: string[] = [];
+  for (let at = 0; at < events.length; at += MANY_EVENTS) {
+    if (at > 0) await nextTurn();
+    pieces.push(JSON.stringify(events.slice(at, at + MANY_EVENTS).map(sketchOf)).slice(1, -1));
+  }
+  return new TextEncoder().encode(`[${pieces.join()}]`);
 }
 
 function inEditorWords({ error, degraded, ...report }: RunReport): RunReport {
