@@ -7,9 +7,14 @@ import { ROOT } from './lib/shell.mjs';
 
 const LISTING = 'dist/listing.md';
 
-/** An extension's page resolves only absolute addresses, so pictures would show as broken and links lead nowhere. */
+/**
+ * Its reader has installed it already. An extension's page resolves only absolute addresses, so pictures would show
+ * as broken and links lead nowhere; the manual's pages ship beside it, and are named.
+ */
 function asListing(readme) {
   return readme
+    .replace(/^From a clone[\s\S]*?(?=^In the editor)/m, '')
+    .replace(/^## Manual\n/m, "$&\nThese pages are in the extension's folder.\n")
     .replace(/^!\[.*\n\n|^.*`npm run screenshots`.*\n\n/gm, '')
     .replace(/\[([^\]]+)\]\((docs\/[^)#]+)[^)]*\)/g, '$1 (`$2`)');
 }

@@ -15,7 +15,9 @@ test.runIf(tools.editor)(
     const names = Object.keys(files).map((name) => name.replace('extension/', '').toLowerCase());
     const { icon, categories } = JSON.parse(strFromU8(files['extension/package.json']));
     expect(names).toEqual(expect.arrayContaining([icon, 'readme.md', 'changelog.md', 'license.txt']));
-    expect(strFromU8(files['extension/readme.md'])).not.toMatch(/\]\((?!https:)/);
+    const listing = strFromU8(files['extension/readme.md']);
+    expect(listing).not.toMatch(/\]\((?!https:)|npm start/);
+    expect(names).toEqual(expect.arrayContaining(listing.match(/docs\/[\w-]+\.md/g)));
     expect(categories).toContain('AI');
     expect(
       names.filter((name) => /^(src|test|webview|scripts|node_modules)\/|(?<!\.d)\.(tsx?|map)$/.test(name)),
