@@ -1,7 +1,7 @@
 // The index as a SQLite file. It is only a cache, so one that is stale, damaged or missing is simply begun again.
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import initSqlJs, { type Database } from 'sql.js';
+import initSqlJs, { type Database, type Statement } from 'sql.js';
 import { CACHE_VERSION, type IndexRow, type RowFile, saveCache } from './index-rows.ts';
 
 /** Places in SQLite's header. Its application id holds a checksum of the rest. */
@@ -9,6 +9,9 @@ const [VERSION_AT, CHECKSUM_AT, HEADER_BYTES] = [60, 68, 100];
 const ROWS_AT_ONCE = 500;
 
 export class IndexFile implements RowFile {
+  /** Open from the first `put` until the save. One statement and one transaction make thousands of rows quick. */
+  private putting: Statement | undefined;
+
   private constructor(
     private readonly file: string,
     private readonly database: Database,
@@ -36,7 +39,8 @@ export class IndexFile implements RowFile {
   }
 
   put({ id, stamp, created, summary }: IndexRow): void {
-    this.database.run('REPLACE INTO runs VALUES (?, ?, ?, ?)', [id, stamp, created, summary.toString()]);
+    this.putting ??= this.database.run('BEGIN').prepare('REPLACE INTO runs VALUES (?, ?, ?, ?)');
+    this.putting.run([id, stamp, created, summary.toString()]);
   }
 
   remove(id: string): void {
@@ -44,6 +48,9 @@ export class IndexFile implements RowFile {
   }
 
   save(): Promise<void> {
+    if (this.putting) this.database.run('COMMIT');
+    // The export frees the statement.
+    this.putting = undefined;
     const { buffer, byteOffset, length } = this.database.export();
     const bytes = Buffer.from(buffer, byteOffset, length);
     bytes.writeUInt32BE(checksumOf(bytes), CHECKSUM_AT);

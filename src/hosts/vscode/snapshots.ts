@@ -1,10 +1,13 @@
 // A run's files as read-only documents, so that a review never touches a real one.
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import type { FileChange } from '../../protocol/changeset.ts';
 import { count } from '../../protocol/words.ts';
 import type { Projects } from './projects.ts';
 
 const SCHEME = 'gang8';
+/** A diff asks for all of its files at once, which would hold up the other extensions. */
+const READ_AT_ONCE = 16;
 
 /** A diff can show only text, so its two sides give a binary file as a line about it. `raw` gives the bytes. */
 type Side = 'before' | 'after' | 'gone' | 'raw';
@@ -51,11 +54,13 @@ export function snapshotOf(
 }
 
 export function registerSnapshots(projects: Promise<Projects>): vscode.Disposable {
+  const inTurn = pLimit(READ_AT_ONCE);
   const readFile = async (uri: vscode.Uri): Promise<Uint8Array> => {
     const snapshot = snapshotOf(uri);
     if (!snapshot) throw vscode.FileSystemError.FileNotFound(uri);
     if (snapshot.side === 'gone') return Buffer.from('This file is deleted.');
-    const { base64, text } = await (await (await projects).of(snapshot.run)).call('run.blob', snapshot);
+    const app = await (await projects).of(snapshot.run);
+    const { base64, text } = await inTurn(() => app.call('run.blob', snapshot));
     const bytes = Buffer.from(base64, 'base64');
     if (snapshot.side === 'raw') return bytes;
     // As UTF-8 whatever the file's own encoding, which the editor might guess differently.

@@ -47,9 +47,9 @@ export const editorWriter: Writer = {
     }
 
     // Opening the documents took time, in which the person may have typed or saved.
+    const documents = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
     for (const { file, before } of writes) {
-      if (dirty(vscode.workspace.textDocuments, file) || !holds(file, before))
-        throw new Error(`${file} was edited just now`);
+      if (dirty(documents, file) || !holds(file, before)) throw new Error(`${file} was edited just now`);
     }
     try {
       if (!(await vscode.workspace.applyEdit(edit))) throw new Error('the editor refused the edit');
