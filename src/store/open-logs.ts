@@ -37,7 +37,10 @@ export class OpenLogs {
       const { size } = statSync(file);
       for (let end = (this.open.get(file)?.reader.size ?? 0) + PIECE_BYTES; end < size; end += PIECE_BYTES) {
         this.read(file, end);
+        const log = this.open.get(file);
         await nextTurn();
+        // Other logs may have crowded it out meanwhile.
+        if (log && !this.open.has(file)) this.open.set(file, log);
       }
     } catch {
       // That read says what is wrong with it.
