@@ -156,6 +156,9 @@ test('a repository with no commits is reviewed, and one with no changes costs no
     answer: expect.stringContaining('nothing to review'),
     usage: { calls: 0 },
   });
+  expect(
+    (await gang8(user, ['runs'])).stdout.match(/ review +\w+/g).map((cells) => cells.split(/ +/)[2]),
+  ).toEqual(['unchecked', 'PASS', 'PASS']);
 });
 
 test("a diff larger than a seat's window is read in parts, every line by every seat", async () => {

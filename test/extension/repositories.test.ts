@@ -5,7 +5,7 @@ import { folderOfRepository } from '../../src/hosts/vscode/repositories.ts';
 import { machine } from '../support/machine.ts';
 
 test("a Source Control menu reaches its own repository's folder, and never another", () => {
-  const { project } = machine({ 'app/lib/x': '', 'app-2/x': '' });
+  const { project } = machine({ 'app/lib/x': '', 'app/api/x': '', 'app-2/x': '' });
   symlinkSync(join(project, 'app'), join(project, 'link'), 'junction');
   const uri = (path) => ({ scheme: 'file', fsPath: join(project, path) });
   const folderOf = (root, ...open) =>
@@ -18,5 +18,6 @@ test("a Source Control menu reaches its own repository's folder, and never anoth
   expect(folderOf('app', 'app-2', 'app/lib')).toEqual(uri('app/lib'));
   expect(folderOf('app', 'link')).toEqual(uri('link'));
   expect(() => folderOf('app/lib', 'app')).toThrow('The repository lib is not a folder of this window.');
+  expect(() => folderOf('app', 'app/lib', 'app/api')).toThrow('holds several folders');
   expect(() => folderOf('app', 'app-2')).toThrow('The repository app is not');
 });

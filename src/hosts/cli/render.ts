@@ -75,7 +75,7 @@ export function showRuns(runs: RunSummary[]): string {
     run,
     status,
     mode,
-    check?.verdict ?? check?.outcome ?? '-',
+    check ? (check.reviewers.length > 0 && check.verdict) || check.outcome : '-',
     new Date(created).toLocaleString('sv').slice(0, 16),
     `${demonstration ? '(demonstration) ' : ''}${oneLine(title, 50)}`,
   ]);

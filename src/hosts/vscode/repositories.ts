@@ -11,12 +11,18 @@ export function folderOfRepository(
 ): vscode.Uri | undefined {
   if (!repository?.rootUri) return undefined;
   const root = repository.rootUri.fsPath;
-  const [nearest] = folders
+  const [nearest, other] = folders
     .filter(({ uri }) => uri.scheme === 'file' && existsSync(uri.fsPath))
     .map(({ uri }) => ({ uri, path: relative(realpathSync.native(root), realpathSync.native(uri.fsPath)) }))
     .filter(({ path }) => !/^\.\.([/\\]|$)/.test(path) && !isAbsolute(path))
     .sort((a, b) => a.path.length - b.path.length);
-  if (nearest) return nearest.uri;
+  if (nearest && (nearest.path === '' || !other)) return nearest.uri;
+  if (nearest)
+    throw new GangError(
+      'usage',
+      `The repository ${basename(root)} holds several folders of this window, and a run reads only one.`,
+      "Open a file of the one that you mean and use the command palette, or open the repository's own folder. Nothing was sent.",
+    );
   throw new GangError(
     'usage',
     `The repository ${basename(root)} is not a folder of this window.`,
