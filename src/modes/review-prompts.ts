@@ -1,5 +1,7 @@
 // What the readers of a person's own changes are told, and the line that sums their findings up.
+
 import type { Briefing } from '../moves/briefing.ts';
+import { showGuidance } from '../moves/guidance.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from '../moves/shared-prompts.ts';
 import { blocking, type Check } from '../protocol/check.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
@@ -34,15 +36,17 @@ export function reviewSystem(project: Briefing): string {
 
 interface Subject extends Pick<RunRequest, 'prompt' | 'changes'> {
   project: Briefing;
+  guidance: string[];
   paths: string[];
   part: string;
   place?: [index: number, total: number];
 }
 
-export function reviewPrompt({ project, prompt, changes, paths, part, place }: Subject): string {
+export function reviewPrompt({ project, prompt, guidance, changes, paths, part, place }: Subject): string {
   return paragraphs(
     project.rules,
     tagged('request', prompt),
+    showGuidance(guidance),
     place &&
       `The changes are too large for one reading. This is part ${place[0]} of ${place[1]}; the others are read separately. In all they touch ${count(paths.length, 'file')}: ${oneLine(paths.join(', '), 1500)}`,
     `These are ${changes?.scope}. read_file shows the working folder as it is now, which for a patch or staged changes may differ.`,

@@ -25,7 +25,7 @@ export async function review(run: Run): Promise<Outcome> {
     text: isBulk(file) ? '(A generated file. It changed, and is too long to show.)' : file.text,
   }));
   const seats = files.length > 0 ? panelOf(run) : [];
-  const orderFor = (seat: string): ReviewOrder => ({
+  const orderFor = (seat: string, guidance: string[] = []): ReviewOrder => ({
     seat,
     role: 'reviewer',
     system: reviewSystem(project),
@@ -33,7 +33,7 @@ export async function review(run: Run): Promise<Outcome> {
     staged: NO_CHANGES,
     wantsQuotes: true,
     promptFor: (part, place) =>
-      reviewPrompt({ project, prompt, changes, paths: files.map(({ path }) => path), part, place }),
+      reviewPrompt({ project, prompt, guidance, changes, paths: files.map(({ path }) => path), part, place }),
   });
 
   const calls = seats.flatMap((seat) => partsOf(run, orderFor(seat))).length;
@@ -45,11 +45,12 @@ export async function review(run: Run): Promise<Outcome> {
     };
     run.note('parts', { type: 'route.chosen', route });
   }
-  await afford(run, calls);
+  const said = await afford(run, calls);
   const found = await inspectTogether(run, {
     seats,
     essential: files.length > 0,
-    read: (scope, seat, _place, keep) => verdictInParts(scope, { ...orderFor(seat), keep }),
+    read: (scope, seat, _place, keep, guidance) =>
+      verdictInParts(scope, { ...orderFor(seat, [...said, ...guidance]), keep }),
     ground: (scope, claim, seat) => groundInPatch(scope, files, claim, seat),
   });
   const check = { ...found, caveats: caveatsOf(files, files.filter(isBulk), changes?.withheld ?? []) };
@@ -64,12 +65,16 @@ function isBulk({ path, text }: FilePatch): boolean {
   return GENERATED.test(path) && text.length > MAX_GENERATED_CHARS;
 }
 
-/** A review that runs out of calls has no verdict to show for them, so it stops before the first. */
-async function afford(run: Run, calls: number): Promise<void> {
+/**
+ * A review that runs out of calls has no verdict to show for them, so it stops before the first. This gives what the
+ * person said on resuming it.
+ */
+async function afford(run: Run, calls: number): Promise<string[]> {
+  const said: string[] = [];
   for (let attempt = 1; ; attempt++) {
     const { callsLeft } = await run.headroom(`headroom:${attempt}`);
-    if (calls <= callsLeft) return;
-    await run.halt(`too-large:${attempt}`, {
+    if (calls <= callsLeft) return said;
+    const { text } = await run.halt(`too-large:${attempt}`, {
       status: 'paused',
       error: {
         code: 'limit',
@@ -77,5 +82,6 @@ async function afford(run: Run, calls: number): Promise<void> {
         hint: 'Review less (--staged, or .gang8ignore for data), use fewer seats (--size), or resume with more --calls.',
       },
     });
+    if (text) said.push(text);
   }
 }

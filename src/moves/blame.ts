@@ -1,26 +1,47 @@
-// Whose files a failure is in, where a command's output does not say.
+// Which author is asked to mend a fault.
 import type { Guidance } from '../protocol/request.ts';
-import type { Draft } from './draft.ts';
+import { type Draft, ownerOf, type Work } from './draft.ts';
+import type { Fault } from './repair.ts';
+import { unownedPaths } from './unowned.ts';
 
-const PROSE = /\.(mdx?|txt|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE)$/i;
+const PROSE = /\.(mdx?|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE)$/i;
 
 const pathsOf = ({ changeset }: Draft): string[] => changeset.entries.map(({ path }) => path);
 const isCode = (path: string): boolean => !PROSE.test(path);
 
+/** As a whole name: "data.json" does not name a.js. */
+export function mentions(text: string, path: string): boolean {
+  return new RegExp(`(?<![\\w-])${path.replace(/\W/g, '\\$&')}(?!\\w)`).test(text);
+}
+
 /** A failed assertion often names only its test. Later drafts build on earlier ones, so the last is the first guess. */
 export function likeliestCause(drafts: Draft[], output: string): string | undefined {
   const paths = drafts.flatMap(pathsOf);
-  return paths.find((path) => output.includes(path)) ?? paths.findLast(isCode) ?? paths.at(-1);
+  return paths.find((path) => mentions(output, path)) ?? paths.findLast(isCode) ?? paths.at(-1);
 }
 
 /** Likeliest first. */
-export function writersOfCode(drafts: Draft[]): Draft[] {
-  return drafts.filter((draft) => pathsOf(draft).some(isCode)).reverse();
+export function suspectsOf(drafts: Draft[], guesses: Fault[]): Draft[] {
+  const guessed = guesses.flatMap(({ path }) => ownerOf(drafts, path) ?? []);
+  return [...new Set([...guessed, ...drafts.filter((draft) => pathsOf(draft).some(isCode)).reverse()])];
 }
 
 /** The package that the person named, or else the owners of the files that their words name. */
 export function addresseesOf(drafts: Draft[], { package: id, text = '' }: Guidance): Draft[] {
   return drafts.filter((draft) =>
-    id ? draft.assignment.package === id : pathsOf(draft).some((path) => text.includes(path)),
+    id ? draft.assignment.package === id : pathsOf(draft).some((path) => mentions(text, path)),
   );
+}
+
+/**
+ * The first of those `addressed` takes what nobody is known to own, and all of them hear of every fault. Each fault
+ * is one draft's to mend, or two could write the same new file.
+ */
+export function faultsOf(draft: Draft, work: Work, faults: Fault[], addressed: Draft[]): Fault[] {
+  return faults.flatMap((fault) => {
+    const { path, text, guessed } = fault;
+    const isLoose = guessed || path === undefined || unownedPaths(work, [path]).length > 0;
+    const mender = (isLoose && addressed[0]) || ownerOf(work.drafts, path);
+    return mender === draft ? fault : addressed.includes(draft) ? { text, guessed } : [];
+  });
 }

@@ -9,7 +9,13 @@ import { panel } from './panel.ts';
 export interface Inspection {
   seats: string[];
   /** What it hands to `keep` counts even if the seat never finishes. */
-  read(run: Run, seat: string, place: number, keep: (findings: Claim[]) => void): Promise<Attempt<Verdict>>;
+  read(
+    run: Run,
+    seat: string,
+    place: number,
+    keep: (findings: Claim[]) => void,
+    guidance: string[],
+  ): Promise<Attempt<Verdict>>;
   ground(run: Run, claim: Claim, seat: string): Promise<Finding>;
   essential?: boolean;
 }
@@ -23,8 +29,8 @@ export async function inspectTogether(
     role: 'reviewer',
     seats,
     essential,
-    attempt: (scope, seat, place) =>
-      read(scope, seat, place, (claims) => kept[place]?.findings.push(...claims)),
+    attempt: (scope, seat, place, guidance) =>
+      read(scope, seat, place, (claims) => kept[place]?.findings.push(...claims), guidance),
   });
   const said = [
     ...answers.map(({ seat, value }) => ({ seat, findings: value.findings })),

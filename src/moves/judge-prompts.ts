@@ -1,9 +1,11 @@
 // What a judge is told.
+
 import type { GateResult } from '../protocol/check.ts';
 import { letterOf } from '../protocol/deliberation.ts';
 import { describeGates } from '../protocol/describe.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Briefing } from './briefing.ts';
+import { showGuidance } from './guidance.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from './shared-prompts.ts';
 
 const INTRODUCTION = `You are judging a blind contest. Several models were given the same request about a developer's project, and you rank what they produced. None of it is yours.
@@ -26,10 +28,17 @@ export function judgeSystem(project: Briefing): string {
 export function judgePrompt(
   project: Briefing,
   request: string,
+  guidance: string[],
   exhibits: { work: string; gates: GateResult[] }[],
 ): string {
   const candidates = exhibits.map(({ work, gates }, place) =>
     paragraphs(`CANDIDATE ${letterOf(place)}`, work, gates.length > 0 && describeGates(gates)),
   );
-  return paragraphs(project.rules, tagged('request', request), ...candidates, 'Give your ballot.');
+  return paragraphs(
+    project.rules,
+    tagged('request', request),
+    showGuidance(guidance),
+    ...candidates,
+    'Give your ballot.',
+  );
 }

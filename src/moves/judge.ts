@@ -1,4 +1,5 @@
 // Blind ranking: judges see the work without its authors, and code counts their ballots.
+
 import type { Run } from '../engine/run.ts';
 import { countBallots, type Entrant, seatJudges } from '../policy/ballots.ts';
 import { NO_CHANGES } from '../protocol/changeset.ts';
@@ -10,6 +11,7 @@ import { briefing } from './briefing.ts';
 import { Desk } from './desk.ts';
 import { authorsOf, type Draft, versionOf } from './draft.ts';
 import { exhibit, inParts } from './exhibit.ts';
+import { guidanceOf } from './guidance.ts';
 import { judgePrompt, judgeSystem } from './judge-prompts.ts';
 import { panel } from './panel.ts';
 
@@ -73,7 +75,12 @@ async function castBallot(
     seat,
     role: 'judge',
     system: judgeSystem(project),
-    prompt: judgePrompt(project, run.request.prompt, exhibits),
+    prompt: judgePrompt(
+      project,
+      run.request.prompt,
+      guidanceOf(...candidates.map(({ draft }) => draft)),
+      exhibits,
+    ),
     desk: new Desk(NO_CHANGES),
     corrections: 1,
     read: (reply) => readBallot(reply.answer, shown.length),

@@ -7,8 +7,8 @@ import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Guidance } from '../protocol/request.ts';
 import { unique } from '../protocol/words.ts';
-import { addresseesOf, writersOfCode } from './blame.ts';
-import { changesOf, type Draft, ownerOf, versionOf, type Work } from './draft.ts';
+import { addresseesOf, faultsOf, suspectsOf } from './blame.ts';
+import { changesOf, type Draft, versionOf, type Work } from './draft.ts';
 import { firstOf, noteDropouts } from './handover.ts';
 import { unownedPaths, widened } from './unowned.ts';
 import { writeAs } from './write.ts';
@@ -59,10 +59,7 @@ function trialNote({ test, reproduced, trial, output = '' }: Finding): string | 
   );
 }
 
-/**
- * The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. Those whom
- * `guidance` addresses get every fault, and no guess is made beside them.
- */
+/** The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. */
 export async function repair(
   run: Run,
   work: Work,
@@ -70,27 +67,26 @@ export async function repair(
   guidance: Guidance = {},
 ): Promise<Work | undefined> {
   const addressed = addresseesOf(work.drafts, guidance);
-  const [isAddressed, guesses] = [addressed.length > 0, faults.filter(({ guessed }) => guessed)];
+  const seatFor = (draft: Draft): string | undefined =>
+    addressed.length === 0 || addressed.includes(draft) ? guidance.seat : undefined;
   const asked: Draft[] = [];
   const mended = await Promise.all(
     work.drafts.map((draft) => {
-      if (addressed.includes(draft)) return mend(run, work, draft, faults, guidance.seat);
-      const own = faults.filter(
-        ({ path, guessed }) => ownerOf(work.drafts, path) === draft && !(guessed && isAddressed),
-      );
+      const own = faultsOf(draft, work, faults, addressed);
       if (own.length === 0) return draft;
       asked.push(draft);
-      return mend(run, work, draft, own, isAddressed ? undefined : guidance.seat);
+      return mend(run, work, draft, own, seatFor(draft));
     }),
   );
   const drafts = work.drafts.map((draft, index) => mended[index] ?? draft);
   if (drafts.some((draft, index) => draft !== work.drafts[index])) return { ...work, drafts };
+  const guesses = faults.filter(({ guessed }) => guessed);
   // An owner that never answered has not ruled itself out.
-  if (isAddressed || guesses.length === 0 || mended.includes(undefined)) return undefined;
+  if (guidance.package || guesses.length === 0 || mended.includes(undefined)) return undefined;
 
-  const suspects = writersOfCode(work.drafts).filter((draft) => !asked.includes(draft));
+  const suspects = suspectsOf(work.drafts, guesses).filter((draft) => !asked.includes(draft));
   for (const suspect of suspects.slice(0, FURTHER_SUSPECTS)) {
-    const draft = await mend(run, work, suspect, guesses, guidance.seat);
+    const draft = await mend(run, work, suspect, guesses, seatFor(suspect));
     if (draft && draft !== suspect) return { ...work, drafts: drafts.with(drafts.indexOf(suspect), draft) };
   }
   return undefined;

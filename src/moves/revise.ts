@@ -6,6 +6,7 @@ import { fileChanges, NO_CHANGES, seal } from '../protocol/changeset.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import { listOf, unique } from '../protocol/words.ts';
 import { assure, putOnStage } from './assure.ts';
+import { mentions } from './blame.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
 import { diffOf } from './exhibit.ts';
 import { guided } from './guidance.ts';
@@ -86,7 +87,7 @@ export async function requestChanges(run: Run, offer: Offer, comment: string): P
   if (!mended || (lost.length > 0 && changesOf(mended.drafts).entries.length === 0)) {
     const message = 'The work was sent back, and no author changed it. The earlier offer stands.';
     return {
-      ...offer,
+      ...guided(offer, [comment]),
       problem: { code: 'failed', message, hint: 'Approve or deny it, or send it back in other words.' },
     };
   }
@@ -109,7 +110,7 @@ function commentFaults(drafts: Draft[], comment: string, redone: Fault[]): Fault
   const paths = drafts.map(({ changeset }) => changeset.entries.map(({ path }) => path));
   const redonePaths = new Set(redone.map(({ path }) => path));
   const choices = [
-    (path: string) => comment.includes(path),
+    (path: string) => mentions(comment, path),
     (path: string) => redonePaths.has(path),
     () => true,
   ];

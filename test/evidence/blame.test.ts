@@ -1,6 +1,7 @@
-// A goal whose tests fail without naming the file at fault.
+// Who is asked to mend a goal, where the fault does not say.
 import { expect, test } from 'vitest';
-import { artifact, edit, plan } from '../support/script.ts';
+import { gang } from '../support/gang.ts';
+import { artifact, edit, fail, ownFile, PASS, plan } from '../support/script.ts';
 import { PROJECT, sum, workshop } from './workshop.ts';
 
 const BROKEN = edit('sum.mjs', 'export const sum = (a, b) => b + a;', 'export const sum = (a, b) => a - b;');
@@ -29,6 +30,7 @@ function goalWith(others: string[], core: string[]) {
 
 test.each([
   [['notes.md'], ['core']],
+  [['requirements.txt'], ['requirements', 'core']],
   [
     ['other.mjs', 'notes.md'],
     ['other', 'core'],
@@ -48,3 +50,32 @@ test.each([{ package: 'core' }, { text: 'The sign in sum.mjs is wrong.' }])(
     expect(repairers()).toEqual(['three', 'two', 'one', 'core']);
   },
 );
+
+test('guidance that only mentions a file does not keep the failure from its cause', async () => {
+  const { goal, resume, repairers } = goalWith(['notes.md'], [BROKEN, 'Not mine.', sum('a + b')]);
+  await goal();
+  const guidance = { text: 'It must add, as notes.md says.' };
+  expect(await resume({ guidance })).toMatchObject({ status: 'awaiting_approval' });
+  expect(repairers()).toEqual(['core', 'notes', 'core']);
+});
+
+test('a file that nobody owns goes to the package that the person names, and to no other', async () => {
+  const unwired = ({ package: id, prompt }) =>
+    id || prompt.includes('wired by') ? PASS : fail({ path: 'index.txt' });
+  const { goal, resume, approve, machine, cast } = gang({
+    seats: ['a', 'b', 'c', 'd'],
+    config: { limits: { repairs: 0 } },
+    script: {
+      architect: plan({ x: { owner: 'a' }, y: { owner: 'b' } }),
+      author: (heard) =>
+        heard.prompt.includes('<faults>')
+          ? artifact('index.txt', `wired by ${heard.package}\n`)
+          : ownFile(heard),
+      reviewer: unwired,
+    },
+  });
+  expect(await goal()).toMatchObject({ status: 'refused' });
+  await resume({ guidance: { package: 'x', text: 'Wire it.' } });
+  await approve();
+  expect([machine.files()['index.txt'], cast.prompts('author').length]).toEqual(['wired by x\n', 3]);
+});

@@ -1,8 +1,9 @@
 // Whatever the person says after their request reaches every later author and reviewer.
 import { expect, test } from 'vitest';
 import { gang } from '../support/gang.ts';
-import { artifact, fail, ownFile, PASS, plan, says, skill } from '../support/script.ts';
+import { artifact, fail, ownFile, PASS, plan, prefers, says, skill } from '../support/script.ts';
 
+const PATCH = '--- a/limit.txt\n+++ b/limit.txt\n@@ -1 +1 @@\n-10\n+25\n';
 const limit = (value: number) => artifact('limit.txt', `${value}\n`);
 const guidanceIn = (prompt: string) =>
   [...prompt.matchAll(/^<guidance>\n([\s\S]*?)\n<\/guidance>/gm)].map(([, text]) => text);
@@ -25,6 +26,13 @@ test('comments on an offer reach its reviewer and its repairs, and the latest co
     ['lead', '30', '25'],
     ['reviewer', '30', '25'],
   ]);
+});
+
+test('a comment outlasts a revision that fails', async () => {
+  const { ask, act, cast } = gang({ script: { lead: [limit(10), { fail: 'crashed' }, limit(25)] } });
+  await ask();
+  for (const text of ['25', 'Again.']) await act('run.answer', { run: 'latest', text });
+  expect(told(cast, -2)).toEqual(['lead', 'reviewer'].map((role) => [role, '25', 'Again.']));
 });
 
 test("the answer to a seat's question reaches the seat that takes over, and the reviewer", async () => {
@@ -66,16 +74,17 @@ test('guidance for refused work outlasts a try that changes nothing', async () =
   ]);
 });
 
-test.each(['focused', 'council', 'best-of-n', 'goal'])(
+test.each(['focused', 'council', 'best-of-n', 'goal', 'review'])(
   'in %s, guidance given when no seat could answer reaches all who follow',
   async (mode) => {
-    const down = { 'a/*': { fail: 'crashed' }, 'b/*': { fail: 'crashed' } };
-    const { ask, resume, cast } = gang({ script: down });
-    await ask(undefined, { mode });
+    const down = { 'a/*': { fail: 'crashed' }, 'b/*': { fail: 'crashed' }, 'c/*': { fail: 'crashed' } };
+    const { ask, resume, cast } = gang({ seats: ['a', 'b', 'c'], script: down });
+    await ask(undefined, { mode, ...(mode === 'review' && { changes: { patch: PATCH } }) });
     const failed = cast.heard.length;
     const architect = plan({ x: { owner: 'a' } });
-    const author = (heard) => (heard.package ? ownFile(heard) : limit(25));
-    cast.script = { lead: '25.', panelist: '25.', synthesizer: '25.', architect, author };
+    const author = (heard) =>
+      heard.package ? ownFile(heard) : artifact('limit.txt', `25 by ${heard.seat}\n`);
+    cast.script = { lead: '25.', panelist: '25.', synthesizer: '25.', architect, author, judge: prefers([]) };
     await resume({ guidance: { text: 'Use 25.' } });
     const later = told(cast, failed);
     expect(later.at(-1)[0]).toBe('reviewer');
