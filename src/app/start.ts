@@ -15,7 +15,7 @@ import type { Parts } from './operations/handlers.ts';
 import { recall } from './recall.ts';
 import { chooseRoster, loadSetup } from './setup.ts';
 import { loadTeam } from './teams.ts';
-import { recap, threadOf } from './thread.ts';
+import { recap } from './thread.ts';
 import { folderOf, resolveFolders } from './workspace.ts';
 
 type Input = ParsedInputOf<'run.start'>;
@@ -58,7 +58,7 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
   const partner =
     last?.mode === 'direct' ? seated.roster.find(({ id }) => last.authors.includes(id))?.id : undefined;
   const handed = extras.handed ?? [
-    ...(continues ? [recap(threadOf(parts, continues))] : []),
+    ...(continues ? [await recap(parts, continues)] : []),
     ...attached,
     ...(await recall(parts, setup.config, prompt, setup.backend === 'mock')),
   ];

@@ -9,27 +9,33 @@ const PROSE = /\.(mdx?|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE)$/i;
 const pathsOf = ({ changeset }: Draft): string[] => changeset.entries.map(({ path }) => path);
 const isCode = (path: string): boolean => !PROSE.test(path);
 
-/** As a whole name: "data.json" does not name a.js. */
-export function mentions(text: string, path: string): boolean {
-  return new RegExp(`(?<![\\w-])${path.replace(/\W/g, '\\$&')}(?!\\w)`).test(text);
+/** By whole names, the longest first: "data.json" does not name a.js, nor does test/a.js if that is among them. */
+export function namedIn(text: string, drafts: Draft[]): string[] {
+  const paths = drafts.flatMap(pathsOf).filter((path) => text.includes(path));
+  if (paths.length === 0) return [];
+  const names = paths.toSorted((a, b) => b.length - a.length).map((path) => path.replace(/\W/g, '\\$&'));
+  const found = new Set(text.match(new RegExp(`(?<![\\w-])(${names.join('|')})(?!\\w)`, 'g')));
+  return paths.filter((path) => found.has(path));
 }
 
 /** A failed assertion often names only its test. Later drafts build on earlier ones, so the last is the first guess. */
 export function likeliestCause(drafts: Draft[], output: string): string | undefined {
   const paths = drafts.flatMap(pathsOf);
-  return paths.find((path) => mentions(output, path)) ?? paths.findLast(isCode) ?? paths.at(-1);
+  return namedIn(output, drafts)[0] ?? paths.findLast(isCode) ?? paths.at(-1);
 }
 
 /** Likeliest first. */
 export function suspectsOf(drafts: Draft[], guesses: Fault[]): Draft[] {
+  if (guesses.length === 0) return [];
   const guessed = guesses.flatMap(({ path }) => ownerOf(drafts, path) ?? []);
   return [...new Set([...guessed, ...drafts.filter((draft) => pathsOf(draft).some(isCode)).reverse()])];
 }
 
 /** The package that the person named, or else the owners of the files that their words name. */
 export function addresseesOf(drafts: Draft[], { package: id, text = '' }: Guidance): Draft[] {
+  const named = namedIn(text, drafts);
   return drafts.filter((draft) =>
-    id ? draft.assignment.package === id : pathsOf(draft).some((path) => mentions(text, path)),
+    id ? draft.assignment.package === id : pathsOf(draft).some((path) => named.includes(path)),
   );
 }
 

@@ -4,8 +4,10 @@ import { combineChecks, familyCaveats } from '../policy/independence.ts';
 import { combine } from '../protocol/changeset.ts';
 import type { Check } from '../protocol/check.ts';
 import { fingerprint } from '../protocol/hash.ts';
-import { authorsOf, changesOf, type Draft, ownerOf, standingCheck } from './draft.ts';
-import { repair, reviewFaults } from './repair.ts';
+import { oneLine } from '../protocol/words.ts';
+import { authorsOf, changesOf, type Draft, ownerOf, standingCheck, versionOf } from './draft.ts';
+import type { Mending } from './mend.ts';
+import { handBack, isChange, reviewFaults } from './repair.ts';
 import { withProofs } from './reproduce.ts';
 import { type Opinion, review } from './review.ts';
 import { type GateOptions, passesGates, type Verified, verify } from './verify.ts';
@@ -30,21 +32,43 @@ export async function check(run: Run, start: Verified, options?: GateOptions): P
     const faults = failing.flatMap(reviewFaults);
     const gist = fingerprint(failing.flat().map(({ path, quote, claim }) => [path, quote, claim]));
     const worthRepairing = faults.length > 0 && round <= run.repairs && gist !== previous;
-    const mended = worthRepairing ? await repair(scope, withProofs(work, failing.flat()), faults) : undefined;
-    const verified = mended && (await verify(scope, mended, options));
+    const { drafts, mendings } = await handBack(
+      scope,
+      withProofs(work, failing.flat()),
+      worthRepairing ? faults : [],
+    );
+    const verified = mendings.some(isChange) && (await verify(scope, { ...work, drafts }, options));
     // A repair that breaks a gate is dropped: the version that was read is the better one.
     if (!verified || !passesGates(verified)) {
       const checks = await Promise.all(
         hearings.map((hearing, index) => conclude(scope.scope(`second:${index + 1}`), hearing)),
       );
+      const whole = combineChecks([...work.drafts.flatMap((draft) => standingCheck(draft) ?? []), ...checks]);
       return {
         ...work,
-        check: combineChecks([...work.drafts.flatMap((draft) => standingCheck(draft) ?? []), ...checks]),
+        drafts: work.drafts.map((draft) => withPass(draft, hearings, checks)),
+        check: { ...whole, caveats: [...whole.caveats, ...mendings.flatMap(objectionOf)] },
       };
     }
     previous = gist;
     work = verified;
   }
+}
+
+/** The person weighs a finding better for knowing why its author let it stand. */
+function objectionOf({ outcome, draft: { seat, objection } }: Mending): string[] {
+  return outcome === 'declined' && objection
+    ? [`${seat} changed nothing, and says: ${oneLine(objection, 400)}`]
+    : [];
+}
+
+/** A package that passed as part of the whole is not read alone again when another one changes. */
+function withPass(draft: Draft, hearings: Hearing[], checks: Check[]): Draft {
+  const place = hearings.findIndex(({ work }) => work.drafts.includes(draft));
+  const check = checks[place];
+  if (!draft.assignment.package || check?.outcome !== 'passed' || standingCheck(draft)) return draft;
+  // Its minor findings are of this reading; the next makes its own.
+  return { ...draft, review: { of: versionOf(draft), check: { ...check, findings: [] } } };
 }
 
 /** One reading of the whole by a seat that wrote none of what is still unread; failing that, one per author. */

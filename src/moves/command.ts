@@ -16,6 +16,8 @@ export interface Command extends Pick<Card, 'skill' | 'command' | 'why' | 'scrip
   baseline?: boolean;
   /** With another number, an earlier result no longer stands, and nor does an earlier decision on a build. */
   retries?: number;
+  /** With another number, the person has asked for it anew, and an earlier denial no longer stands. */
+  asking?: number;
 }
 
 /** `said` is what the person wrote in place of an approval. */
@@ -38,7 +40,7 @@ export async function runCommand(run: Run, order: Command): Promise<Outcome> {
   const card = cardFor(order, terms.sandbox);
   const files = card.covers === 'files' && !order.install && order.staged.hash;
   // Shared by the whole run, so that packages with the same check raise one card between them.
-  const key = `card:${shortKey([card.skill, card.command, card.sandbox, files, order.produces && order.retries])}`;
+  const key = `card:${shortKey([card.skill, card.command, card.sandbox, files, order.produces ? order.retries : order.asking])}`;
   const denial = await run.root.checkpoint(key, (scope) => askFor(scope, card));
   return denial ?? execute(run, order, terms, 'person');
 }

@@ -34,6 +34,8 @@ export interface Draft {
   changeset: Changeset;
   /** What the person has said since their request, oldest first. */
   guidance?: string[];
+  /** What its author said when it was last sent back, and changed nothing. */
+  objection?: string;
   /** Where it only answers: the files that its author read and names. */
   cites?: string[];
   /** Staged files that are not offered, and that its builds may need. */

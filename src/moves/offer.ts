@@ -29,7 +29,7 @@ export async function offer(run: Run, first: Offer): Promise<Ending> {
     } else if (verdict === 'answer') {
       standing = await scope.checkpoint('revised', (inner) => requestChanges(inner, before, text));
     } else if (verdict === 'test') {
-      standing = await scope.checkpoint('tested', (inner) => testOnRequest(inner, before));
+      standing = await scope.checkpoint('tested', (inner) => testOnRequest(inner, before, round));
     } else {
       const problem = await scope.deliver('delivery', changeset);
       if (!problem) return { status: 'delivered' };

@@ -1,17 +1,12 @@
 // Sends faults back to the authors whose files they are in.
 
 import type { Run } from '../engine/run.ts';
-import { combine } from '../protocol/changeset.ts';
 import type { Finding, GateResult } from '../protocol/check.ts';
-import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs, tagged } from '../protocol/markup.ts';
 import type { Guidance } from '../protocol/request.ts';
-import { unique } from '../protocol/words.ts';
 import { addresseesOf, faultsOf, suspectsOf } from './blame.ts';
-import { changesOf, type Draft, versionOf, type Work } from './draft.ts';
-import { firstOf, noteDropouts } from './handover.ts';
-import { unownedPaths, widened } from './unowned.ts';
-import { writeAs } from './write.ts';
+import type { Draft, Work } from './draft.ts';
+import { type Mending, mend } from './mend.ts';
 
 export interface Fault {
   path?: string;
@@ -26,8 +21,6 @@ export interface Fault {
 
 /** How many more owners are asked about a failed test, once the first has found nothing to change. */
 const FURTHER_SUSPECTS = 2;
-const MAY_BE_ELSEWHERE =
-  "The cause may be in another package's files. If it is not in yours, change nothing and say so.";
 
 export function gateFaults(results: readonly GateResult[]): Fault[] {
   return results
@@ -59,98 +52,48 @@ function trialNote({ test, reproduced, trial, output = '' }: Finding): string | 
   );
 }
 
-/** The mended work; undefined if no author changed anything. An author that fails keeps its earlier draft. */
+/** The mended work; undefined if no author changed anything. */
 export async function repair(
   run: Run,
   work: Work,
   faults: Fault[],
-  guidance: Guidance = {},
+  guidance?: Guidance,
 ): Promise<Work | undefined> {
+  const { drafts, mendings } = await handBack(run, work, faults, guidance);
+  return mendings.some(isChange) ? { ...work, drafts } : undefined;
+}
+
+/** The drafts afterwards, and what came of each author that was asked. One that fails keeps its earlier draft. */
+export async function handBack(
+  run: Run,
+  work: Work,
+  faults: Fault[],
+  guidance: Guidance = {},
+): Promise<{ drafts: Draft[]; mendings: Mending[] }> {
   const addressed = addresseesOf(work.drafts, guidance);
   const seatFor = (draft: Draft): string | undefined =>
     addressed.length === 0 || addressed.includes(draft) ? guidance.seat : undefined;
-  const asked: Draft[] = [];
-  const mended = await Promise.all(
-    work.drafts.map((draft) => {
-      const own = faultsOf(draft, work, faults, addressed);
-      if (own.length === 0) return draft;
-      asked.push(draft);
-      return mend(run, work, draft, own, seatFor(draft));
-    }),
-  );
-  const drafts = work.drafts.map((draft, index) => mended[index] ?? draft);
-  if (drafts.some((draft, index) => draft !== work.drafts[index])) return { ...work, drafts };
-  const guesses = faults.filter(({ guessed }) => guessed);
-  // An owner that never answered has not ruled itself out.
-  if (guidance.package || guesses.length === 0 || mended.includes(undefined)) return undefined;
-
-  const suspects = suspectsOf(work.drafts, guesses).filter((draft) => !asked.includes(draft));
-  for (const suspect of suspects.slice(0, FURTHER_SUSPECTS)) {
-    const draft = await mend(run, work, suspect, guesses, seatFor(suspect));
-    if (draft && draft !== suspect) return { ...work, drafts: drafts.with(drafts.indexOf(suspect), draft) };
-  }
-  return undefined;
-}
-
-/** The same draft if its author changed nothing, and none if it gave no usable reply. */
-async function mend(
-  run: Run,
-  work: Work,
-  draft: Draft,
-  faults: Fault[],
-  seat = draft.seat,
-): Promise<Draft | undefined> {
-  const { package: id } = draft.assignment;
-  const scope = run.scope(`repair:${id ?? work.drafts.indexOf(draft) + 1}`);
-  const mended = await rewrite(scope, work, draft, faults, seat);
-  // What is mended as part of the whole has no review of its own to come.
-  if (id && !work.package)
-    scope.note('done', { type: 'package.changed', package: id, state: 'done', seat: (mended ?? draft).seat });
-  return mended;
-}
-
-async function rewrite(
-  run: Run,
-  work: Work,
-  draft: Draft,
-  faults: Fault[],
-  seat: string,
-): Promise<Draft | undefined> {
-  const { assignment } = draft;
-  const unowned = unownedPaths(
-    work,
-    faults.flatMap(({ path, named }) => (named && path) || []),
-  );
-  const isOpen = faults.some(({ open }) => open);
-  const order = {
-    assignment: widened(assignment, unowned),
-    inputs: combine(work.inputs, changesOf(work.drafts.filter((other) => other !== draft))),
-    mend: {
-      draft,
-      faults: paragraphs(
-        ...faults.map(({ text }) => text),
-        work.drafts.length > 1 && faults.some(({ guessed }) => guessed) && MAY_BE_ELSEWHERE,
-      ),
-      paths: faults.flatMap(({ path }) => path ?? []),
-    },
-    mayTake: (paths: string[]) => (isOpen ? unownedPaths(work, paths) : []),
-  };
-  // No other seat steps in unasked: it would become an author, and be lost as a reviewer.
-  const outcome = await firstOf(run, {
-    role: assignment.role,
-    seats: [seat],
-    attempt: (scope) => writeAs(scope, seat, order),
+  const first = work.drafts.flatMap((draft) => {
+    const own = faultsOf(draft, work, faults, addressed);
+    return own.length > 0
+      ? [mend(run, work, draft, own, seatFor(draft)).then((made) => [draft, made] as const)]
+      : [];
   });
-  noteDropouts(run, assignment.role, outcome.misses);
-  if (!outcome.ok) return undefined;
-  if (substanceOf(outcome.value) === substanceOf(draft)) return draft;
-  const { answer, changeset } = outcome.value;
-  const written = changeset.entries.map(({ path }) => path);
-  const taken = unique([...unowned.filter((path) => written.includes(path)), ...order.mayTake(written)]);
-  return { ...outcome.value, assignment: widened(assignment, taken), answer: answer || draft.answer };
+  const asked = new Map(await Promise.all(first));
+
+  const guesses = guidance.package ? [] : faults.filter(({ guessed }) => guessed);
+  const suspects = suspectsOf(work.drafts, guesses).filter((draft) => !asked.has(draft));
+  for (const suspect of suspects.slice(0, FURTHER_SUSPECTS)) {
+    // An owner that never answered has not ruled itself out.
+    if ([...asked.values()].some(({ outcome }) => outcome !== 'declined')) break;
+    asked.set(suspect, await mend(run, work, suspect, guesses, seatFor(suspect)));
+  }
+  return {
+    drafts: work.drafts.map((draft) => asked.get(draft)?.draft ?? draft),
+    mendings: [...asked.values()],
+  };
 }
 
-/** All that a repair can change. */
-function substanceOf(draft: Draft): string {
-  return fingerprint([versionOf(draft), draft.builds, draft.scaffold?.hash, draft.installed]);
+export function isChange({ outcome }: Mending): boolean {
+  return outcome === 'changed';
 }

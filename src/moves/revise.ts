@@ -6,15 +6,19 @@ import { fileChanges, NO_CHANGES, seal } from '../protocol/changeset.ts';
 import { bullets, paragraphs, tagged } from '../protocol/markup.ts';
 import { listOf, unique } from '../protocol/words.ts';
 import { assure, putOnStage } from './assure.ts';
-import { mentions } from './blame.ts';
+import { namedIn } from './blame.ts';
 import { changesOf, type Draft, type Work } from './draft.ts';
 import { diffOf } from './exhibit.ts';
 import { guided } from './guidance.ts';
+import type { Mending } from './mend.ts';
 import { type Offer, offerOf } from './offering.ts';
-import { type Fault, gateFaults, repair } from './repair.ts';
+import { type Fault, gateFaults, handBack, isChange } from './repair.ts';
 import { runGates } from './verify.ts';
 
-const BEYOND_THE_PLAN = 'Where the comment needs it, you may also write files that no package owns.';
+const BEYOND_THE_PLAN =
+  'This once your outputs are no limit: where the comment needs it, also write files that no package owns.';
+
+const REDO = 'redo';
 
 /**
  * A clean merge is gated and offered again. No reviewer is paid to read it: every line is one that was reviewed or
@@ -24,7 +28,7 @@ export async function mergeWithProject(run: Run, offer: Offer): Promise<Offer> {
   const { entries, merged, overlaps } = await rebase(run, offer);
   const refuse = (cause: string, details: string[]): Offer => {
     const message = `Nothing was written, because ${cause}.\n${bullets(details)}`;
-    const hint = `Have the change redone on your text with \`gang8 answer ${run.id} redo\`, or take your edit back and approve again.`;
+    const hint = `Have the change redone on your text with \`gang8 answer ${run.id} ${REDO}\`, or take your edit back and approve again.`;
     return { ...offer, problem: { code: 'conflict', message, hint } };
   };
   if (overlaps.length > 0)
@@ -81,27 +85,45 @@ export async function requestChanges(run: Run, offer: Offer, comment: string): P
     );
     faults.push({ path, text });
   }
-  faults.push(...commentFaults(offer.drafts, comment, faults));
+  // The word that asks for a redo says nothing about the work.
+  const isRedo = offer.problem?.code === 'conflict' && comment.trim().toLowerCase() === REDO;
+  if (isRedo && lost.length === 0) faults.push(...gateFaults((await runGates(run, work)).gates));
+  const said = isRedo ? [] : [comment];
+  faults.push(...said.flatMap((text) => commentFaults(offer.drafts, text, faults)));
 
-  const mended = await repair(run.scope('redo'), guided(work, [comment]), faults);
-  if (!mended || (lost.length > 0 && changesOf(mended.drafts).entries.length === 0)) {
+  const { drafts, mendings } = await handBack(run.scope('redo'), guided(work, said), faults);
+  const objections = paragraphs(...mendings.map(showObjection));
+  if (!mendings.some(isChange) || (lost.length > 0 && changesOf(drafts).entries.length === 0)) {
     const message = 'The work was sent back, and no author changed it. The earlier offer stands.';
+    const heard = offer.drafts.map((draft, index) => ({ ...draft, objection: drafts[index]?.objection }));
     return {
-      ...guided(offer, [comment]),
+      ...guided({ ...offer, drafts: heard }, said),
+      reason: objections,
       problem: { code: 'failed', message, hint: 'Approve or deny it, or send it back in other words.' },
     };
   }
-  const revised = await offerOf(run, await assure(run, mended), offer.frame, comment);
+  const revised = await offerOf(run, await assure(run, { ...work, drafts }), offer.frame, comment);
   const reason =
     lost.length > 0
       ? 'It was redone on your text, and checked again.'
-      : 'It was revised as you asked, and checked again.';
+      : `It was revised${mendings.every(isChange) ? ' as you asked' : ' in part'}, and checked again.`;
   const offered = new Set(revised.result.changeset.entries.map(({ path }) => path));
   const left = [...clashing].filter((path) => !offered.has(path));
   return {
     ...revised,
-    reason: paragraphs(reason, left.length > 0 && `It no longer changes ${listOf(left)}.`),
+    reason: paragraphs(reason, objections, left.length > 0 && `It no longer changes ${listOf(left)}.`),
   };
+}
+
+function showObjection({ outcome, draft: { seat, assignment, objection } }: Mending): string | false {
+  const who = assignment.package ? `${seat}, the owner of ${assignment.package},` : seat;
+  if (outcome === 'lost') return `${who} gave no usable reply.`;
+  return (
+    outcome === 'declined' &&
+    (objection
+      ? `${who} changed nothing, and says:\n\n${objection.replace(/^/gm, '> ')}`
+      : `${who} changed nothing.`)
+  );
 }
 
 /** A comment goes to the owners of the files that it names; else to those who must redo one; else to every author. */
@@ -109,8 +131,9 @@ function commentFaults(drafts: Draft[], comment: string, redone: Fault[]): Fault
   const text = 'The developer sent the work back. Their comment is the last <guidance> below.';
   const paths = drafts.map(({ changeset }) => changeset.entries.map(({ path }) => path));
   const redonePaths = new Set(redone.map(({ path }) => path));
+  const named = namedIn(comment, drafts);
   const choices = [
-    (path: string) => mentions(comment, path),
+    (path: string) => named.includes(path),
     (path: string) => redonePaths.has(path),
     () => true,
   ];

@@ -6,8 +6,12 @@ import { type Offer, offerOf } from './offering.ts';
 import { passesGates, runGates } from './verify.ts';
 
 /** What is on offer afterwards. A change that fails them is repaired and reviewed again first. */
-export async function testOnRequest(run: Run, { result, drafts, frame }: Offer): Promise<Offer> {
-  const options = { askForTests: true };
+export async function testOnRequest(
+  run: Run,
+  { result, drafts, frame }: Offer,
+  asking: number,
+): Promise<Offer> {
+  const options = { askForTests: asking };
   const tested = await runGates(run, { drafts, inputs: NO_CHANGES }, options);
   if (passesGates(tested)) return { drafts, frame, result: { ...result, gates: tested.gates } };
   const repaired = await offerOf(run, await assure(run, tested, options), frame);

@@ -17,8 +17,8 @@ const LAST_LINES = 5;
 const NO_NETWORK =
   /EAI_AGAIN|ENOTFOUND|ENETUNREACH|network is unreachable|failure in name resolution|could not resolve host/i;
 
-/** With `ask`, the project's own tests raise a card. Otherwise they run only if they are allowed already. */
-export async function runTests(run: Run, work: Work, ask: boolean): Promise<GateResult[]> {
+/** With `asking`, the project's own tests raise a card. Otherwise they run only if they are allowed already. */
+export async function runTests(run: Run, work: Work, asking?: number): Promise<GateResult[]> {
   const { drafts } = work;
   const staged = combine(work.inputs, changesOf(drafts));
   const checksOf = ({ assignment }: Draft): string[] =>
@@ -44,7 +44,7 @@ export async function runTests(run: Run, work: Work, ask: boolean): Promise<Gate
   );
   const results = await Promise.all([...checks, ...proofs]);
   // One package of several cannot be expected to pass the whole suite.
-  return work.package ? results : [...results, ...(await runUsual(run, drafts, staged, commands, ask))];
+  return work.package ? results : [...results, ...(await runUsual(run, drafts, staged, commands, asking))];
 }
 
 async function runUsual(
@@ -52,14 +52,14 @@ async function runUsual(
   drafts: Draft[],
   staged: Changeset,
   checks: string[],
-  ask: boolean,
+  asking?: number,
 ): Promise<GateResult[]> {
   const command = await run.root.step(`usual-tests:${shortKey(staged.hash)}`, staged.hash, ({ commands }) =>
     commands.usualTests(staged),
   );
   if (!command || checks.includes(command)) return [];
   const why = "These are the project's usual tests. If they fail, they are also run without the change.";
-  const order: Command = { skill: 'run_tests', command, why, staged, retries: retriesOf(drafts) };
+  const order: Command = { skill: 'run_tests', command, why, staged, asking, retries: retriesOf(drafts) };
   const terms = await termsFor(run, order);
   const notRun: GateResult = {
     gate: 'tests',
@@ -70,7 +70,7 @@ async function runUsual(
   };
   const by = isAllowed(command, terms.allowed) ? 'config' : 'person';
   const permitted = by === 'config' || terms.approved.includes(command);
-  if (!permitted && !ask) return [notRun];
+  if (!permitted && asking === undefined) return [notRun];
 
   const after = permitted ? await execute(run, order, terms, by) : await runCommand(run, order);
   const result = gateResult('tests', command, after, drafts);

@@ -15,8 +15,8 @@ export interface Verified extends Work {
 export interface GateOptions {
   /** False leaves declared builds undone, as for a candidate that may never be chosen. */
   build?: boolean;
-  /** Raises a card for the project's usual tests, where they would be left as not run. */
-  askForTests?: boolean;
+  /** Raises a card for the project's usual tests, where they would be left as not run. Each asking has its number. */
+  askForTests?: number;
 }
 
 /** What differs between two runs of the same failure. */
@@ -28,7 +28,7 @@ export function passesGates({ gates }: Verified): boolean {
 
 /** Cheapest first: nobody is asked to approve a command for work that does not even parse. */
 export async function runGates(run: Run, start: Work, options: GateOptions = {}): Promise<Verified> {
-  const { build = true, askForTests = false } = options;
+  const { build = true, askForTests } = options;
   let work = start;
   let gates = await inspect(run, work);
   const isSound = (): boolean => passesGates({ ...work, gates });

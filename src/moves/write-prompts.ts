@@ -109,6 +109,8 @@ function mendingNote({ draft, faults }: NonNullable<Order['mend']>): string {
     builds.length > 0 &&
       `These builds run again after your reply. New BUILD lines replace them all, and "BUILD: none" withdraws them:\n${bullets(builds)}`,
     draft.answer && `This is how you described them:\n${tagged('your-reply', draft.answer)}`,
+    draft.objection &&
+      `When they last came back to you, you changed nothing, and said:\n${tagged('your-reply', draft.objection)}`,
     'Your changes were checked, and this came back:',
     tagged('faults', faults),
     'Fix the cause of each real fault, with actions against the files as they stand now. Files that you leave alone stay staged. If a point is mistaken, change nothing for it and say why. Then describe the change as a whole, and not just the repair, since the developer sees only this reply.',

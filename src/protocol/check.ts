@@ -75,9 +75,9 @@ export function gateNotices(results: readonly GateResult[]): string[] {
     });
 }
 
-/** The project's usual test command, if it waits for a person to ask for it. */
+/** The project's usual test command, if it waits for a person to ask for it, or to ask again. */
 export function unaskedTests(results: readonly GateResult[]): string | undefined {
-  return results.find(({ unasked }) => unasked)?.command;
+  return results.find(({ gate, unasked, denied }) => unasked || (denied && gate === 'tests'))?.command;
 }
 
 /** Only what is really in the code can block: a reviewer that invents a quote has not read it. */

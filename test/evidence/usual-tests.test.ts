@@ -47,6 +47,18 @@ test('tests that pass on request cost no further call', async () => {
   ]);
 });
 
+test('tests whose card was denied can be asked for again', async () => {
+  const { ask, act, approve, deny } = workshop({
+    files: PROJECT,
+    script: { lead: change('b + a', 'a + b') },
+  });
+  await ask();
+  await act('run.test', { run: 'latest' });
+  expect(describeWarnings(await deny())).toEqual(['TESTS NOT RUN']);
+  await act('run.test', { run: 'latest' });
+  expect(gate(await approve(), 'tests')).toMatchObject({ outcome: 'passed' });
+});
+
 test('a test that already failed is reported, and not blamed on the author', async () => {
   const { ask, cast, events } = workshop({
     files: withOldFailure,

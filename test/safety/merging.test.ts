@@ -72,18 +72,19 @@ describe('the person edits while a change waits', () => {
     });
     expect(cast.calls).toEqual(['a/lead', 'b/reviewer', 'a/lead', 'b/reviewer']);
     for (const text of ['five, mine', '+FIVE']) expect(cast.prompts('lead')[1]).toContain(text);
+    expect(cast.heard.filter(({ prompt }) => prompt.includes('<guidance>\n'))).toEqual([]);
     await approve();
     expect(machine.files()).toEqual({ 'a.txt': 'zero\none\ntwo\nthree\nfour\nFIVE, mine\n', 'b.txt': 'b\n' });
   });
 
-  test('a merge that fails a gate is not offered', async () => {
+  test('a merge that fails a gate is not offered, and a redo tells the author why', async () => {
     const check = async ({ after }) => ({
       outcome: /ONE.*FIVE/s.test(after) ? 'failed' : 'passed',
       detail: 'Both.',
     });
-    const { ask, approve, machine } = gang({
+    const { ask, act, approve, machine, cast } = gang({
       files,
-      script: { lead: change },
+      script: { lead: [change, edit('a.txt', 'FIVE', 'Five')] },
       host: { gates: [{ name: 'either', check }] },
     });
     const { changeset } = await ask();
@@ -93,6 +94,8 @@ describe('the person edits while a change waits', () => {
       changeset,
       error: { message: expect.stringContaining('fails a gate') },
     });
+    expect(await act('run.answer', { run: 'latest', text: 'redo' })).toMatchObject({ exit: 0 });
+    expect(cast.prompts('lead')[1]).toContain('Both.');
   });
 
   test.each([

@@ -111,3 +111,73 @@ test('a later repair is told what the person edited by hand', async () => {
   const guidance = ['I edited limit.txt myself. Keep that as I left it.', 'Add b.'];
   expect(told(cast, 2)).toEqual(['lead', 'reviewer'].map((role) => [role, ...guidance]));
 });
+
+test('an author that changes nothing is heard, and remembers what it said', async () => {
+  const { ask, act, cast } = gang({ script: { lead: [limit(10), 'Two ways: 25 or 30. Which?', limit(25)] } });
+  await ask();
+  expect(await act('run.answer', { run: 'latest', text: 'Raise it.' })).toMatchObject({
+    exit: 1,
+    pending: { detail: 'a changed nothing, and says:\n\n> Two ways: 25 or 30. Which?' },
+  });
+  await act('run.answer', { run: 'latest', text: 'The first.' });
+  expect(cast.prompts('lead').at(-1)).toMatch(/25 or 30[\s\S]*Raise it\.[\s\S]*The first\./);
+});
+
+test('a goal that is revised in part says so, and each revision has one review of the whole', async () => {
+  const packages = { x: { owner: 'a' }, y: { owner: 'b' }, z: { owner: 'c' } };
+  const author = ({ package: id, prompt }) =>
+    prompt.includes('Unicode') && id === 'x'
+      ? 'That needs a dependency.'
+      : artifact(`${id}.txt`, `${prompt.length}\n`);
+  const { goal, act, cast } = gang({ seats: ['a', 'b', 'c'], script: { architect: plan(packages), author } });
+  await goal();
+  const first = cast.calls.length;
+  await act('run.answer', { run: 'latest', text: 'Shorten x.txt and y.txt.' });
+  const { pending } = await act('run.answer', {
+    run: 'latest',
+    text: 'Unicode in x.txt, and say so in z.txt.',
+  });
+  expect(pending.detail).toBe(
+    'It was revised in part, and checked again.\n\na, the owner of x, changed nothing, and says:\n\n> That needs a dependency.',
+  );
+  expect(cast.calls.slice(first).filter((call) => call.includes('reviewer'))).toEqual([
+    'c/reviewer',
+    expect.stringMatching(/^[ab].reviewer$/),
+  ]);
+});
+
+test('a comment goes to the owner of the very file that it names', async () => {
+  const packages = {
+    lib: { owner: 'a', outputs: ['k.txt'] },
+    tests: { owner: 'b', outputs: ['test/k.txt'] },
+  };
+  const script = {
+    architect: plan(packages),
+    'author:lib': artifact('k.txt', '1\n'),
+    'author:tests': ['1\n', '2\n'].map((text) => artifact('test/k.txt', text)),
+  };
+  const { goal, act, cast } = gang({ seats: ['a', 'b', 'c'], script });
+  await goal();
+  await act('run.answer', { run: 'latest', text: 'test/k.txt needs another case.' });
+  expect(cast.calls.filter((call) => call.includes('author')).slice(2)).toEqual(['b/author:tests']);
+});
+
+test('a follow-up is told the later words of its thread, and the change that is not in the project', async () => {
+  const lead = [skill('ask_user', { question: 'How high?' }), limit(25), limit(30), 'Yes.'];
+  const { ask, act, cast } = gang({ script: { lead } });
+  const { run } = await ask();
+  for (const text of ['Twenty-five.', 'No, thirty.']) await act('run.answer', { run, text });
+  await ask('Is that enough?', { continues: run });
+  expect(cast.prompts('lead').at(-1)).toMatch(
+    /How high\?[\s\S]*Twenty-five\.[\s\S]*No, thirty\.[\s\S]*^\+30$/m,
+  );
+});
+
+test('the person sees why an author let a finding stand', async () => {
+  const { ask } = gang({ script: { lead: [limit(10), 'The request asks for ten.'], reviewer: fail() } });
+  const { check } = await ask();
+  expect([check.outcome, check.caveats.at(-1)]).toEqual([
+    'disputed',
+    'a changed nothing, and says: The request asks for ten.',
+  ]);
+});

@@ -18,7 +18,7 @@ export function offerRedo(
 ): boolean {
   if (pending?.problem?.code !== 'conflict') return false;
   const redo = async (): Promise<void> =>
-    follow(await app.call('run.answer', { run, id: pending.id, text: 'Redo the change on my text.' }));
+    follow(await app.call('run.answer', { run, id: pending.id, text: 'redo' }));
   void vscode.window
     .showErrorMessage(plain(pending.problem.message), 'Redo on My Text')
     .then((chosen) => chosen && reporting(redo));
