@@ -23,7 +23,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     };
     await (await editor.chat('@gang how far is it?')).getByText('Metric or imperial?').waitFor();
     await (await editor.chat('@gang metric')).getByText('Checked by bob: passed').waitFor();
-    expect(seats.cast.prompts('lead').at(-1)).toContain('The developer answers:\nmetric');
+    expect(seats.cast.prompts('lead').at(-1)).toContain('<guidance>\nmetric\n</guidance>');
 
     await (await editor.chat('@gang and back?')).getByText('Twenty metres').waitFor();
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/how far is it\?.*Ten metres\..*and back\?/s);
