@@ -30,7 +30,7 @@ async function deliver() {
 
 test('delivery', async () => {
   const taken = [];
-  for (let turn = 0; turn <= 3; turn++) taken.push(await deliver());
+  for (let turn = 0; turn <= 9; turn++) taken.push(await deliver());
   const usual = (name: string) => median(taken.slice(1).map((figures) => figures[name]));
   ratioRow(
     'Delivery of 200 files, journalled',

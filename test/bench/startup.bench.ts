@@ -26,9 +26,9 @@ test('startup', async () => {
   ratioRow('gang8 --version', version, ['node -e 0', floor], 2);
   ratioRow('gang8 runs --json, 5,000 runs', runs, ['node -e 0', floor], 8);
   const afterRun = () => ask().then(node(CLI, 'runs', '--json'));
-  const [changed] = await medians(3, afterRun);
+  const [floorThen, changed] = await medians(9, node('-e', '0'), afterRun);
   const [plain, pending] = await medians(3, node(CLI, 'runs'), node(CLI, 'pending', '--json'));
-  ratioRow('The same just after a new run', changed, ['node -e 0', floor], 8);
+  ratioRow('The same just after a new run', changed, ['node -e 0', floorThen], 8);
   row({ work: 'gang8 runs; gang8 pending --json', measured: `${ms(plain)}; ${ms(pending)}` });
   row({ work: 'gang8 runs --json with no index yet, once', measured: ms(unindexed) });
 });
