@@ -97,8 +97,11 @@ async function inBrowser(start, project: string) {
   });
   const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
   await vi.waitUntil(address, STARTUP);
-  const browser = await chromium.launch({ executablePath: tools.browser, args: OFFLINE });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  const browser = await chromium.launch({
+    executablePath: tools.browser,
+    args: [...OFFLINE, '--disable-gpu'],
+  });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, reducedMotion: 'reduce' });
   await page.goto(`${address()}/?folder=${encodeURIComponent(project)}`);
   return {
     page,
