@@ -182,33 +182,50 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     expect(user.files()).toEqual({});
   });
 
-  test.runIf(tools.bubblewrap)('steps and live output are shown, and typing or another process steers', async () => {
-    const user = machine({ 'a.txt': 'one\n' });
-    user.link(tools.bubblewrap);
-    const verdict = held(PASS);
-    const waiting = `node -e "console.log('tick', 6 * 7); setInterval(() => fs.existsSync('a.txt') || process.exit(3), 20)" & sleep 2; mv a.txt b.txt; wait $!`;
-    const last = held(skill('list_dir', {}));
-    const lead = [edit('a.txt', 'one', 'two') + skill('shell', { command: waiting }), last, 'It is **done**.'];
-    const cast = await withSeats(user, { lead, reviewer: verdict });
-    const terminal = atTerminal(user, 'ask --allow-sandboxed go');
-    await terminal.shows(/a edited a\.txt \(\+1 −1\)\n.*turn 1 · \d+% of the window · 1 call.*\n.*\n {2}a \$ node.*\n {4}tick 42\n/);
-    await terminal.shows(/a \$ node.*\(exited with 3\)/s);
-    terminal.type('/diff\rkeep it short\r');
-    await terminal.shows(/\+two\n.*You: keep it short\n/s);
-    expect(await gang8Json(user, 'steer', 'latest', 'and plain')).toMatchObject({ status: 'running', exit: 0 });
-    last.release();
-    await terminal.shows(/Not yet checked:\nIt is done\.\n.*b is reviewing/s);
-    verdict.release();
-    await terminal.shows(/later: $/);
-    expect(terminal.screen().match(/It is done/g)).toHaveLength(1);
-    for (const role of ['lead', 'reviewer']) expect(cast.prompts(role).at(-1)).toMatch(/keep it short.*and plain/s);
-  });
+  test.runIf(tools.bubblewrap)(
+    'steps and live output are shown, and typing or another process steers',
+    async () => {
+      const user = machine({ 'a.txt': 'one\n' });
+      user.link(tools.bubblewrap);
+      const verdict = held(PASS);
+      const waiting = `node -e "console.log('tick', 6 * 7); setInterval(() => fs.existsSync('a.txt') || process.exit(3), 20)" & sleep 2; mv a.txt b.txt; wait $!`;
+      const last = held(skill('list_dir', {}));
+      const lead = [
+        edit('a.txt', 'one', 'two') + skill('shell', { command: waiting }),
+        last,
+        'It is **done**.',
+      ];
+      const cast = await withSeats(user, { lead, reviewer: verdict });
+      const terminal = atTerminal(user, 'ask --allow-sandboxed go');
+      await terminal.shows(
+        /a edited a\.txt \(\+1 −1\)\n.*turn 1 · \d+% of the window · 1 call.*\n.*\n {2}a \$ node.*\n {4}tick 42\n/,
+      );
+      await terminal.shows(/a \$ node.*\(exited with 3\)/s);
+      terminal.type('/diff\rkeep it short\r');
+      await terminal.shows(/\+two\n.*You: keep it short\n/s);
+      expect(await gang8Json(user, 'steer', 'latest', 'and plain')).toMatchObject({
+        status: 'running',
+        exit: 0,
+      });
+      last.release();
+      await terminal.shows(/Not yet checked:\nIt is done\.\n.*b is reviewing/s);
+      verdict.release();
+      await terminal.shows(/later: $/);
+      expect(terminal.screen().match(/It is done/g)).toHaveLength(1);
+      for (const role of ['lead', 'reviewer'])
+        expect(cast.prompts(role).at(-1)).toMatch(/keep it short.*and plain/s);
+    },
+  );
 
   test('ask with no text holds a conversation, and reply goes on with it later', async () => {
     const user = machine();
     const cast = await withSeats(user, { lead: ['Five.', 'Ten.', 'Twenty.'] });
     const terminal = atTerminal(user, 'ask');
-    for (const [shown, typed] of [[/^\s*You.*: $/, 'how many?\r'], [/Five.*You.*: $/s, 'twice that?\r'], [/Ten.*You.*: $/s, '\r']]) {
+    for (const [shown, typed] of [
+      [/^\s*You.*: $/, 'how many?\r'],
+      [/Five.*You.*: $/s, 'twice that?\r'],
+      [/Ten.*You.*: $/s, '\r'],
+    ]) {
       await terminal.shows(shown);
       terminal.type(typed);
     }

@@ -18,7 +18,13 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     const command = `node -e "console.log('tick', 6 * 7); setTimeout(() => process.exit(3), 6000)"`;
     const first = held(`Let me look.\n${skill('read_file', { path: 'notes.txt' })}`);
     seats.cast.script = {
-      lead: [first, edit('notes.txt', 'beta', 'gamma\ndelta') + skill('shell', { command }), third, 'It has **two** more.', 'Greek.'],
+      lead: [
+        first,
+        edit('notes.txt', 'beta', 'gamma\ndelta') + skill('shell', { command }),
+        third,
+        'It has **two** more.',
+        'Greek.',
+      ],
       reviewer: verdict,
     };
     // From another process, as an agent's run would be.
@@ -28,7 +34,10 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     await step('ada is working').waitFor();
     first.release();
     await step('ada $').locator('.output', { hasText: 'tick 42' }).waitFor();
-    await panel.locator('header').getByText(/turn 2 · \d+% of the window · 2 calls/).waitFor();
+    await panel
+      .locator('header')
+      .getByText(/turn 2 · \d+% of the window · 2 calls/)
+      .waitFor();
     await editor.screenshot('work in the panel');
     await step('exited with 3').locator('summary').click();
     await step('exited with 3').locator('pre', { hasText: 'tick 42' }).waitFor();
@@ -79,7 +88,10 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
 
     const revising = await editor.chat('@gang make it two');
     await revising.getByText('It says two.').waitFor();
-    await revising.getByText(/bob is reviewing.*turn 1/).first().waitFor();
+    await revising
+      .getByText(/bob is reviewing.*turn 1/)
+      .first()
+      .waitFor();
     await editor.reload();
     await editor.command('Chat: Open Chat');
     await editor.page.locator('.interactive-response').last().getByText('Open its diff').click();

@@ -53,7 +53,11 @@ test('a follow-up sends every earlier turn as it came, with the same tools', asy
   const { ask, of } = calling({ lead }, { files: { 'a.txt': 'a\n' } });
   await ask('More.', { continues: (await ask()).run });
   const [, before, after] = of('lead');
-  expect([after.system, after.tools, after.messages.slice(0, -2)]).toEqual([before.system, before.tools, before.messages]);
+  expect([after.system, after.tools, after.messages.slice(0, -2)]).toEqual([
+    before.system,
+    before.tools,
+    before.messages,
+  ]);
   expect(after.messages.slice(-2)).toMatchObject([{ native: { signature: 'signed 2' } }, { role: 'user' }]);
 });
 

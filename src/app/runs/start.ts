@@ -99,7 +99,11 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
     submission: extras.submission,
     salt: carried?.salt,
   };
-  const contents = [...handed.map(({ content }) => content), ...(subject?.contents ?? []), ...(carried?.contents ?? [])];
+  const contents = [
+    ...handed.map(({ content }) => content),
+    ...(subject?.contents ?? []),
+    ...(carried?.contents ?? []),
+  ];
   const begin = (id?: string): Promise<string> => runner.start(start, setup, contents, id);
   return fixing ? fixing.start(begin, extras.id) : begin(extras.id);
 }

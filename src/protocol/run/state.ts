@@ -5,9 +5,9 @@ import type { Dropout, Role } from '../seats.ts';
 import { listOf, unique } from '../text/words.ts';
 import { LOW_QUOTA, type Spending, withSpending } from '../usage/spending.ts';
 import { addUsage, NO_USAGE, type Usage } from '../usage/usage.ts';
+import { windowIn } from '../usage/window.ts';
 import { type Package, type PackageState, packageOfKey } from '../work/plan.ts';
 import type { CommitState } from './commit.ts';
-import { windowIn } from '../usage/window.ts';
 import type { Conclusion, Contest, Round } from './deliberation.ts';
 import type { EventOf, Result, RunEvent, RunStart, Status } from './events.ts';
 import type { ChosenRoute } from './modes.ts';
@@ -218,7 +218,11 @@ function changes(state: RunState, event: RunEvent): Partial<RunState> {
     case 'result.ready': {
       const id = packageOfKey(event.key);
       const others = state.refusals.filter((refusal) => refusal.package !== id);
-      return { result: event.result, draft: null, refusals: id ? [...others, { package: id, result: event.result }] : [] };
+      return {
+        result: event.result,
+        draft: null,
+        refusals: id ? [...others, { package: id, result: event.result }] : [],
+      };
     }
     case 'answer.drafted':
       return { draft: event.text };
