@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { gang8Json } from '../../support/cli.ts';
 import type { sharedEditor } from '../../support/editor/editor.ts';
 import { modelServer } from '../../support/stand-ins/model-server.ts';
 import { bareBench, installSubscription } from '../../support/stand-ins/subscription.ts';
@@ -50,6 +51,18 @@ export function firstStepsTests(shared: ReturnType<typeof sharedEditor>) {
         .waitFor({ state: 'attached' });
       await editor.screenshot('a checker of the same family');
       await editor.command('Terminal: Kill All Terminals');
+
+      await gang8Json(machine, 'seats', 'remove', 'claude-checker');
+      await editor.command('Gang of 8: Set Up Seats');
+      await editor.page
+        .locator('.quick-input-list')
+        .getByText('claude-checker (sonnet, same family as claude)')
+        .waitFor();
+      await editor.page.keyboard.press('Escape');
+      await editor.view('Roster').getByText('Only claude is ready').waitFor();
+      await editor.row('Roster', 'lead').hover();
+      await editor.row('Roster', 'lead').getByLabel('Add a Second Model').click();
+      await editor.row('Roster', 'claude-checker').waitFor({ state: 'attached' });
     },
   );
 

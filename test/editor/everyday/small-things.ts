@@ -24,7 +24,13 @@ export function smallThingsTests(shared: ReturnType<typeof sharedEditor>) {
     await editor.panel.getByRole('button', { name: 'Stop' }).click();
     await editor.panel.locator('.package', { hasText: 'stopped · ada' }).waitFor();
     expect(await editor.panel.locator('.package.failed').count()).toBe(1);
+
+    await editor.row('Runs', 'two fail').filter({ hasText: 'Paused' }).hover();
+    await editor.row('Runs', 'two fail').getByLabel('Resume').dblclick();
+    await expect.poll(() => seats.cast.calls).toContain('cy/author:y');
     expect(await editor.notification('at work already').count()).toBe(0);
+    await editor.panel.getByRole('button', { name: 'Stop' }).click();
+    await editor.panel.getByRole('button', { name: 'Resume' }).waitFor();
   });
 
   test('a lost member keeps its card; its run is found by late words, deleted by name, and still counted', async () => {
@@ -41,6 +47,13 @@ export function smallThingsTests(shared: ReturnType<typeof sharedEditor>) {
     await editor.row('Runs', 'Debate at length').click();
     const card = editor.panel.locator('.takes article', { hasText: 'Said before leaving.' });
     await card.getByText('It dropped out').waitFor();
+    const box = editor.page.locator('.quick-input-box input:visible');
+    await editor.panel.getByRole('button', { name: 'Record Decision' }).click();
+    await box.fill('Half a thought');
+    await box.press('Escape');
+    await editor.panel.getByRole('button', { name: 'Record Decision' }).click();
+    await expect.poll(() => box.inputValue()).toBe('Half a thought');
+    await box.press('Escape');
     const total = async () => {
       await editor.panel.getByText('Spending by day').click();
       return editor.panel.locator('tr', { hasText: 'In all' }).innerText();
