@@ -40,7 +40,7 @@ test('only a seat that can do without a model is invited to have none', async ()
   const { app, machine } = gang({ script: {} });
   const isOptional = async (seat) => (await app.call('seat.models', { seat })).optional;
   machine.configure({ bench: { glm: { model: 'z-ai/mine' }, own: { kind: 'openrouter', model: 'x/y' } } });
-  expect(await Promise.all(['claude', 'glm', 'own'].map(isOptional))).toEqual([true, true, false]);
+  expect(await Promise.all(['claude', 'glm', 'own'].map(isOptional))).toEqual([true, true, undefined]);
   await app.call('seat.edit', { seat: 'glm', settings: { model: null } });
   expect((await app.call('seat.list', {})).seats.find(({ id }) => id === 'glm').model).toMatch(/^z-ai\/glm/);
 });

@@ -53,9 +53,10 @@ export const seats: Handlers<keyof typeof SEATS> = {
     const models = await pool.models(id, config, lineup);
     // A seat that was discovered goes back to the model that it was found with.
     const kind = seat ? (written.seats ?? written.bench)[seat]?.kind : config.kind;
-    const optional = !SeatConfig.options.some(
+    const needsModel = SeatConfig.options.some(
       ({ shape }) => shape.kind.value === kind && !shape.model.safeParse(undefined).success,
     );
+    const optional = !needsModel || undefined;
     if (!models || models.length > 0) return { models: models ?? null, optional };
     const { checkup } = (await pool.profile(id, config, lineup, 'fresh')).is;
     const keyName = checkup.state === 'logged_out' ? pool.keyNameOf(config) : undefined;

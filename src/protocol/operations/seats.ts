@@ -53,8 +53,8 @@ export const SEATS = {
       problem: z.string().optional(),
       /** The key that is missing or was refused. */
       keyName: z.string().optional(),
-      /** Whether the seat can do without a pinned model. */
-      optional: z.boolean(),
+      /** The seat can do without a pinned model. */
+      optional: z.boolean().optional(),
     }),
   },
   'seat.enable': {
