@@ -167,7 +167,7 @@ test('a follow-up is told the later words of its thread, and the change that is 
   const { ask, act, cast } = gang({ script: { lead } });
   const { run } = await ask();
   for (const text of ['Twenty-five.', 'No, thirty.']) await act('run.answer', { run, text });
-  await ask('Is that enough?', { continues: run, roles: { lead: 'b' } });
+  await ask('Is that enough?', { continues: run });
   expect(cast.prompts('lead').at(-1)).toMatch(
     /How high\?[\s\S]*Twenty-five\.[\s\S]*No, thirty\.[\s\S]*^\+30$/m,
   );

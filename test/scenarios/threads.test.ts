@@ -96,6 +96,7 @@ describe('a follow-up continues the session', () => {
     await act(decision, { run });
     await ask('More.', { continues: run });
     const added = cast.prompts('lead')[2].slice(cast.prompts('lead')[1].length);
+    expect(added.includes('+ALPHA')).toBe(isStale);
     expect([added.includes(fate), added.includes('changed since you saw')]).toEqual([true, isStale]);
     await approve();
     expect(machine.files()['a.txt']).toBe(`${base}more\n`);

@@ -14,7 +14,7 @@ import { Offer } from '../../workflow/approval/offer.ts';
 import type { Earlier } from '../../workflow/author/follow-up.ts';
 import { showGuidance, sinceTold } from '../../workflow/guidance.ts';
 import type { Context } from '../context.ts';
-import { fateOf } from './thread.ts';
+import { fateOf, undeliveredChange } from './thread.ts';
 
 const MODES = ['focused', 'auto', 'direct'];
 const OFFER_KEY = /^(work|offer:\d+\/[\w-]+)$/;
@@ -29,10 +29,11 @@ export interface Carried {
 
 /** Undefined where the conversation cannot go on. Seats are then told of it in a recap. */
 export async function carrySession(
-  { history, store }: Context,
+  context: Context,
   last: string,
   next: Pick<RunStart, 'roster'> & Pick<RunStart['request'], 'mode' | 'from' | 'to'>,
 ): Promise<Carried | undefined> {
+  const { history, store } = context;
   const [state, events] = [history.state(last), history.events(last)];
   const { request, roster } = state.start;
   const setting = ({ mode, from, to }: typeof next | typeof request): string =>
@@ -83,10 +84,11 @@ export async function carrySession(
   reply.blob = sha256(masked);
 
   const { rules } = (await lastStep((key) => key === 'briefing')) as { rules: string };
+  const report = history.report(last);
   const earlier: Earlier = {
     // Its folders' rules may have changed, so they are shown again. The recap holds the person's answers.
     session: { ...saved, after: CARRIED, turns: 0, tree: undefined, told: [], ruleFiles: [], standing: [] },
-    news: paragraphs(showGuidance(sinceTold(draft.guidance ?? [], saved.told)), fateOf(history.report(last))),
+    news: paragraphs(showGuidance(sinceTold(draft.guidance ?? [], saved.told)), fateOf(report), await undeliveredChange(context, report)),
     rules: fingerprint(rules),
   };
   const [talk, seen] = [JSON.stringify(conversation), JSON.stringify(earlier)];

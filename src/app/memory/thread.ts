@@ -143,7 +143,7 @@ function laterWords(events: RunEvent[]): string[] {
 }
 
 /** A seat cannot read it in the project. */
-async function undeliveredChange(
+export async function undeliveredChange(
   { store }: Context,
   report: RunReport | undefined,
 ): Promise<string | undefined> {
