@@ -8,17 +8,30 @@ type Options = Pick<vscode.InputBoxOptions, 'title' | 'prompt' | 'placeHolder'> 
 };
 
 /** Boxes with the same `key` share a draft. */
-export async function askForText(key: string, options: Options): Promise<string | undefined> {
-  const text = await vscode.window.showInputBox({
-    ...options,
-    value: drafts.get(key),
+export function askForText(key: string, options: Options): Promise<string | undefined> {
+  const { title, prompt, placeHolder: placeholder, validateInput } = options;
+  const value = drafts.get(key) ?? '';
+  const box = Object.assign(vscode.window.createInputBox(), {
+    title,
+    prompt,
+    placeholder,
+    value,
     ignoreFocusOut: true,
-    // The only word that this kind of box gives of what is being typed.
-    validateInput(typed) {
-      drafts.set(key, typed);
-      return options.validateInput?.(typed);
-    },
   });
-  if (text !== undefined) drafts.delete(key);
-  return text;
+  return new Promise<string | undefined>((resolve) => {
+    box.onDidChangeValue(() => {
+      box.validationMessage = undefined;
+    });
+    box.onDidAccept(() => {
+      box.validationMessage = validateInput?.(box.value);
+      if (!box.validationMessage) resolve(box.value);
+    });
+    box.onDidHide(() => resolve(undefined));
+    box.show();
+  }).then((text) => {
+    if (text === undefined) drafts.set(key, box.value);
+    else drafts.delete(key);
+    box.dispose();
+    return text;
+  });
 }
