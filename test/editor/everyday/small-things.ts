@@ -30,7 +30,7 @@ export function smallThingsTests(shared: ReturnType<typeof sharedEditor>) {
     await expect.poll(() => seats.cast.calls).toContain('cy/author:y');
     expect(await editor.notification('at work already').count()).toBe(0);
     await editor.panel.getByRole('button', { name: 'Stop' }).click();
-    await editor.panel.getByRole('button', { name: 'Resume' }).waitFor();
+    await editor.panel.getByRole('button', { name: 'Resume', exact: true }).waitFor();
   });
 
   test('a lost member keeps its card; its run is found by late words, deleted by name, and still counted', async () => {
@@ -64,7 +64,7 @@ export function smallThingsTests(shared: ReturnType<typeof sharedEditor>) {
     await editor.page.getByRole('menuitem', { name: 'Delete Run' }).hover();
     await editor.page.keyboard.press('Enter');
     await editor.dialog('Delete "Debate at length').getByRole('button', { name: 'Delete' }).click();
-    await editor.row('Runs', '0 matching').waitFor();
+    await editor.row('Runs', 'Debate at length').waitFor({ state: 'detached' });
     await editor.row('Runs', 'two fail').click();
     await editor.panel.getByRole('heading', { name: 'two fail' }).waitFor();
     expect(await total()).toBe(spent);

@@ -105,6 +105,8 @@ export function toolCallingTests(shared: Neighbourhood) {
     );
     await expect.poll(() => told.innerText()).toContain('deaf: The tool did not work');
     await editor.showViews();
+    // Advice from before would move the rows as it goes.
+    await editor.view('Roster').locator('.message').waitFor({ state: 'hidden' });
     await editor.row('Roster', 'fell back to text').hover();
     await editor.page
       .locator('.monaco-hover', { hasText: 'This model does not support tools. "Gang of 8: Probe Seats"' })
@@ -114,7 +116,7 @@ export function toolCallingTests(shared: Neighbourhood) {
       'ready · lead · tools · able',
       'ready · fell back to text · plain',
       'ready · tools · deaf',
-      'ready · text · able',
+      'same family · ready · text · able',
     ]);
     expect(state).toMatchObject({ faults: [], replayed: 1 });
   });
