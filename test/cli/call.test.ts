@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { gang8Json, withSeats } from '../support/cli.ts';
+import { gang8, gang8Json, withSeats } from '../support/cli.ts';
 import { machine } from '../support/machine.ts';
+import { artifact } from '../support/script.ts';
 
 test('`call` never exits 0 for work that failed, also when it is retried', async () => {
   const home = machine();
@@ -17,4 +18,12 @@ test('`call` never exits 0 for work that failed, also when it is retried', async
     { done: true, exit: 1 },
     { state: 'failed', exit: 1 },
   ]);
+});
+
+test('`call` tells only of the progress that it caused', async () => {
+  const home = machine();
+  await withSeats(home, { lead: artifact('a.txt', 'a\n') + artifact('b.txt', 'b\n') });
+  const call = async (name, input) => (await gang8(home, ['call', name, JSON.stringify(input)])).stderr;
+  expect(await call('run.start', { prompt: 'Write both.' })).toContain('b passed the work');
+  expect(await call('run.amend', { run: 'latest', omit: ['b.txt'] })).not.toContain('b passed the work');
 });

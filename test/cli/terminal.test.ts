@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { BITES, found, ownSlip, REPAIR } from '../evidence/receipt/work.ts';
 import { CLI, gang8Json, withSeats } from '../support/cli.ts';
 import { type Machine, machine } from '../support/machine.ts';
+import { repository } from '../support/repository.ts';
 import { artifact, edit, held, ownFile, PASS, plan, skill } from '../support/script.ts';
 import { modelServer, refuse } from '../support/stand-ins/model-server.ts';
 import { installSubscription } from '../support/stand-ins/subscription.ts';
@@ -121,6 +122,36 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     terminal.type('a\r');
     expect(await terminal.exit()).toBe(0);
     expect(user.files()).toEqual({ 'a.txt': 'second\n' });
+  });
+
+  test('hunks are picked, a version is compared and restored, and the rest is committed with an edited message', async () => {
+    const { user, git } = repository({ 'a.txt': 'one\ntwo\nthree\n' });
+    git('config', 'user.name', 'Pat');
+    git('config', 'user.email', 'pat@example.invalid');
+    git('config', 'core.editor', 'sed -i s/rows/row/');
+    await withSeats(user, { lead: edit('a.txt', 'one', 'ONE') + edit('a.txt', 'three', 'THREE') + artifact('b.txt', 'b\n') });
+    const terminal = atTerminal(user, 'ask "Make the rows louder."');
+    const answer = async (question: RegExp, keys: string) => {
+      await terminal.shows(question);
+      terminal.type(`${keys}\r`);
+    };
+    await answer(/\[p\]ick parts.*later: $/, 'p');
+    await answer(/-one\n\+ONE\n two\n\(1\/3\) Keep hunk 1 of 2 in a\.txt .*\? $/, 'y');
+    await answer(/\(2\/3\).*\? $/, 'k');
+    await answer(/\(1\/3\).*\? $/, 'n');
+    await answer(/\(2\/3\).*\? $/, 'y');
+    await answer(/\+b\n\(3\/3\) Keep add b\.txt .*\? $/, 'n');
+    await answer(/No reviewer read this exact selection.*\[n\]ew since version 1.*later: $/s, 'n');
+    await answer(/From version 1 to version 2:.*-ONE\n\+one.*later: $/s, 'v');
+    await answer(/1 +last read +2 .*\n2 +current +1 .*\n.*none: $/, '1');
+    await answer(/you restored.*Deliver 2 files.*later: $/s, 'v');
+    await answer(/1 +current .*\n.*\n.*none: $/, '2');
+    await answer(/you restored[^?]*Deliver 1 file\?.*\n.*later: $/, 'm');
+    await answer(/ {4}make the rows louder\n\nCommit 1 file on main\?\n.*: $/, 'e');
+    await answer(/ {4}make the row louder\n\n.*\n.*: $/, '');
+    expect(await terminal.exit()).toBe(0);
+    expect(terminal.screen()).toMatch(/Committed \w{8} on main: make the row louder/);
+    expect([git('show', 'HEAD:a.txt'), git('status', '--porcelain')]).toEqual(['one\ntwo\nTHREE\n', '']);
   });
 
   test.runIf(tools.bubblewrap)(

@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gang8Json } from '../support/cli.ts';
@@ -123,7 +124,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.page.locator('.statusbar-item', { hasText: '40x40' }).waitFor();
     await editor.page.locator('.tab', { hasText: 'q.png' }).click({ button: 'middle' });
     await editor.titleButton('Approve').waitFor();
-    await editor.command('Gang of 8: Leave Files Out');
+    await editor.command('Gang of 8: Leave Out Files or Hunks');
     for (const hasText of ['notes.txt', 'q.png'])
       await editor.page.locator('.quick-input-list .monaco-list-row', { hasText }).click();
     await editor.page.getByRole('button', { name: 'OK', exact: true }).click();
@@ -223,5 +224,65 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await say('--to . and a note', 'note.txt');
     await approve();
     expect(machine.files()['note.txt']).toBe('new\n');
+  });
+
+  test('hunks are left out, a version is compared and restored, and the rest is committed past a failing hook', async () => {
+    const { editor, machine, seats } = shared;
+    const { page } = editor;
+    const git = (...args) =>
+      execFileSync('git', args, { cwd: machine.project, env: machine.install('git').env, encoding: 'utf8' });
+    const row = (hasText) => page.locator('.quick-input-list .monaco-list-row', { hasText });
+    const rows = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
+    machine.write({ 'rows.txt': rows });
+    git('init', '-b', 'main');
+    git('config', 'user.name', 'Pat');
+    git('config', 'user.email', 'pat@example.invalid');
+    git('add', '.');
+    git('commit', '-m', 'feat(rows): count to seven');
+    machine.write({ 'rows.txt': rows.replace('seven', 'mine') });
+    const hook = (exit) =>
+      writeFileSync(join(machine.project, '.git/hooks/pre-commit'), `#!/bin/sh\necho too loud; exit ${exit}\n`, { mode: 0o755 });
+    hook(1);
+    seats.cast.script = { lead: ['one', 'three', 'five'].map((word) => edit('rows.txt', word, word.toUpperCase())).join('') };
+    await editor.request('Gang of 8: Ask', 'Make the rows louder');
+    await editor.comment('Deliver 1 file').waitFor();
+
+    await page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: /FIVE/ }).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Leave Out This Hunk' }).hover();
+    await editor.screenshot('leave out a hunk');
+    await page.keyboard.press('Enter');
+    await editor.comment('No reviewer read this exact selection').waitFor();
+    await editor.titleButton('Leave Out Files or Hunks').click();
+    await row('THREE').click();
+    await editor.screenshot('pick hunks');
+    await page.getByRole('button', { name: 'OK', exact: true }).click();
+    await editor.comment('Version 3 of 3').waitFor();
+    await editor.screenshot('a selection');
+    await editor.comment('Version 3 of 3').getByText('What changed since you read version 2').click();
+    await page.locator('.tab.active', { hasText: 'Version 2 → 3' }).waitFor();
+    await page.locator('.multiDiffEntry:visible .view-line', { hasText: /THREE/ }).first().waitFor();
+    await editor.command('View: Close Editor');
+    await editor.command('Gang of 8: Show Versions');
+    await row('Version 2').waitFor();
+    await editor.screenshot('versions');
+    await row('Version 2').click();
+    await row('Restore This Version').click();
+    await editor.comment('Version 2 of 3').waitFor();
+
+    await editor.titleButton('Approve and Commit').click();
+    await page.locator('.view-line', { hasText: /feat\(rows\):.make.the.rows.louder/ }).click();
+    await page.keyboard.press('End');
+    await page.keyboard.type(', please');
+    await editor.screenshot('commit message');
+    await editor.titleButton('Commit on a New Branch').click();
+    await editor.answerBox('Commit on a New Branch', 'loud');
+    await editor.notification('delivered, and not committed. git commit failed: too loud').waitFor();
+    await editor.screenshot('failed hook');
+    hook(0);
+    await editor.notification('too loud').getByRole('button', { name: 'Commit Again' }).click();
+    await editor.titleButton('Commit').click();
+    await editor.notification('on loud: feat(rows): make the rows louder, please').waitFor();
+    const shouted = rows.replace('one', 'ONE').replace('three', 'THREE');
+    expect([git('show', 'loud:rows.txt'), machine.files()['rows.txt']]).toEqual([shouted, shouted.replace('seven', 'mine')]);
   });
 });
