@@ -129,7 +129,9 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     git('config', 'user.name', 'Pat');
     git('config', 'user.email', 'pat@example.invalid');
     git('config', 'core.editor', 'sed -i s/rows/row/');
-    await withSeats(user, { lead: edit('a.txt', 'one', 'ONE') + edit('a.txt', 'three', 'THREE') + artifact('b.txt', 'b\n') });
+    await withSeats(user, {
+      lead: edit('a.txt', 'one', 'ONE') + edit('a.txt', 'three', 'THREE') + artifact('b.txt', 'b\n'),
+    });
     const terminal = atTerminal(user, 'ask "Make the rows louder."');
     const answer = async (question: RegExp, keys: string) => {
       await terminal.shows(question);

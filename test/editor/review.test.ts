@@ -241,13 +241,21 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     git('commit', '-m', 'feat(rows): count to seven');
     machine.write({ 'rows.txt': rows.replace('seven', 'mine') });
     const hook = (exit) =>
-      writeFileSync(join(machine.project, '.git/hooks/pre-commit'), `#!/bin/sh\necho too loud; exit ${exit}\n`, { mode: 0o755 });
+      writeFileSync(
+        join(machine.project, '.git/hooks/pre-commit'),
+        `#!/bin/sh\necho too loud; exit ${exit}\n`,
+        { mode: 0o755 },
+      );
     hook(1);
-    seats.cast.script = { lead: ['one', 'three', 'five'].map((word) => edit('rows.txt', word, word.toUpperCase())).join('') };
+    seats.cast.script = {
+      lead: ['one', 'three', 'five'].map((word) => edit('rows.txt', word, word.toUpperCase())).join(''),
+    };
     await editor.request('Gang of 8: Ask', 'Make the rows louder');
     await editor.comment('Deliver 1 file').waitFor();
 
-    await page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: /FIVE/ }).click({ button: 'right' });
+    await page
+      .locator('.multiDiffEntry .editor.modified .view-line', { hasText: /FIVE/ })
+      .click({ button: 'right' });
     await page.getByRole('menuitem', { name: 'Leave Out This Hunk' }).hover();
     await editor.screenshot('leave out a hunk');
     await page.keyboard.press('Enter');
@@ -283,6 +291,9 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.titleButton('Commit').click();
     await editor.notification('on loud: feat(rows): make the rows louder, please').waitFor();
     const shouted = rows.replace('one', 'ONE').replace('three', 'THREE');
-    expect([git('show', 'loud:rows.txt'), machine.files()['rows.txt']]).toEqual([shouted, shouted.replace('seven', 'mine')]);
+    expect([git('show', 'loud:rows.txt'), machine.files()['rows.txt']]).toEqual([
+      shouted,
+      shouted.replace('seven', 'mine'),
+    ]);
   });
 });

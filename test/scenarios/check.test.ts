@@ -53,6 +53,15 @@ scenarios({
     calls: ['a/lead', 'b/reviewer', 'a/lead', 'c/reviewer'],
     delivered: { 'a.txt': 'head\nversion 1\n' },
   },
+  'a finding that the second seat restates, and lets pass, is listed once': {
+    seats: three,
+    script: {
+      lead: versions[0],
+      'b/reviewer': fail({ path: 'a.txt', quote: 'version 1' }),
+      'c/reviewer': fail({ path: 'a.txt', quote: 'version 1', severity: 'P3' }).replace('FAIL', 'PASS'),
+    },
+    report: { check: { outcome: 'disputed', findings: [{ severity: 'P1', seats: ['b', 'c'] }] } },
+  },
   'a FAIL with nobody to confirm it is disputed': {
     script: { lead: versions[0], reviewer: fail({ path: 'a.txt', quote: 'invented' }) },
     report: {

@@ -1,9 +1,11 @@
 // Taking a part of an offer, and going back to an earlier version of one.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hunksOf, withoutHunks } from '../../src/protocol/diff/hunks.ts';
+import { gate, PROJECT, sum, workshop } from '../evidence/workshop.ts';
 import { gang } from '../support/gang.ts';
 import { repository } from '../support/repository.ts';
 import { artifact, edit, fail, ownFile, PASS, plan } from '../support/script.ts';
@@ -133,6 +135,25 @@ describe('approving only a part', () => {
     expect(machine.files()).toEqual({});
     await approve();
     expect(Object.keys(machine.files())).toEqual(['a.mjs', 'b.mjs']);
+  });
+
+  test('tests that the whole had to pass are run on the part', async () => {
+    const { ask, act, approve } = workshop({
+      files: PROJECT,
+      script: { lead: sum('a + b') + artifact('n.txt', 'n\n') },
+    });
+    await ask();
+    await act('run.test', { run });
+    await approve();
+    expect(await act('run.approve', { run, only: ['sum.mjs'] })).toMatchObject({
+      pending: { kind: 'command' },
+    });
+    const report = await approve();
+    expect([report.status, report.files.length, gate(report, 'tests').outcome]).toEqual([
+      'delivered',
+      1,
+      'passed',
+    ]);
   });
 
   test("a goal's package may be left out", async () => {

@@ -35,7 +35,7 @@ export function describePlanned({ files, branch }: { files: string[]; branch: st
 }
 
 export function commitHint(run: string): string {
-  return `The files stay delivered. Remove the cause, then commit them with \`gang8 commit ${run}\`.`;
+  return `The files stay delivered. Remove the cause, then commit them with \`gang8 commit ${run}\`, or with git if you mend them.`;
 }
 
 const SCISSORS = '# ------------------------ >8 ------------------------';

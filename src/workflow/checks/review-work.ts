@@ -1,5 +1,7 @@
 // Has gated work reviewed. If the review still fails after repairs, a second seat reviews.
+
 import type { Run } from '../../engine/run.ts';
+import { mergeFindings } from '../../policy/findings.ts';
 import { combineChecks, familyCaveats } from '../../policy/independence.ts';
 import { oneLine } from '../../protocol/text/words.ts';
 import { combine } from '../../protocol/work/changeset.ts';
@@ -30,10 +32,13 @@ export async function concludeCheck(
     readings.map((reading, index) => withSecondOpinion(run.scope(`second:${index + 1}`), reading)),
   );
   const whole = combineChecks([...work.drafts.flatMap((draft) => standingCheck(draft) ?? []), ...checks]);
+  // A second seat restates what it was asked to judge, and a release review what a package's found.
+  const merged = mergeFindings(whole.findings);
+  const findings = merged.length < whole.findings.length ? merged : whole.findings;
   return {
     ...work,
     drafts: work.drafts.map((draft) => withPass(draft, readings, checks)),
-    check: { ...whole, caveats: [...whole.caveats, ...fixes.flatMap(objectionOf)] },
+    check: { ...whole, findings, caveats: [...whole.caveats, ...fixes.flatMap(objectionOf)] },
   };
 }
 
