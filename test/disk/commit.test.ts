@@ -147,6 +147,13 @@ describe.skipIf(process.platform === 'win32')('a commit', () => {
     expect(await approve()).toMatchObject({ status: 'delivered', exit: 0, commit: null });
   });
 
+  test('never takes a file that git ignores', async () => {
+    const { offer, user } = project({ 'a.txt': ROWS });
+    const { commit } = await offer(artifact('local.txt', 'x\n'));
+    user.write({ '.gitignore': 'local.txt\n' });
+    await expect(commit()).rejects.toThrow('local.txt is ignored by git');
+  });
+
   test('can be the first, be on no branch, or be made in a subfolder of a work tree', async () => {
     const unborn = project(null);
     await (await unborn.offer(artifact('a.txt', 'a\n'))).commit({ branch: 'first' });

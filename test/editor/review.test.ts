@@ -260,7 +260,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.screenshot('leave out a hunk');
     await page.keyboard.press('Enter');
     await editor.comment('No reviewer read this exact selection').waitFor();
-    await editor.titleButton('Leave Out Files or Hunks').click();
+    await editor.command('Gang of 8: Leave Out Files or Hunks');
     await row('THREE').click();
     await editor.screenshot('pick hunks');
     await page.getByRole('button', { name: 'OK', exact: true }).click();

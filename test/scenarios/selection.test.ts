@@ -56,7 +56,7 @@ describe('hunks', () => {
     ] as const) {
       const { drop, approve, machine } = await offered(TWO_HUNKS, { 'a.txt': bytesOf(ROWS) });
       expect((await drop(hunk)).check.caveats).toEqual([
-        'After the review you left out 1 hunk of a.txt.',
+        'After the review you left out part of a.txt.',
         UNREAD,
       ]);
       await approve();
@@ -137,14 +137,14 @@ describe('approving only a part', () => {
     expect(Object.keys(machine.files())).toEqual(['a.mjs', 'b.mjs']);
   });
 
-  test('tests that the whole had to pass are run on the part', async () => {
-    const { ask, act, approve } = workshop({
+  test('tests that the whole had to pass are run on the part, with a card if they are no longer allowed', async () => {
+    const { ask, act, approve, machine } = workshop({
       files: PROJECT,
+      config: { commands: { allow: ['npm test'] } },
       script: { lead: sum('a + b') + artifact('n.txt', 'n\n') },
     });
     await ask();
-    await act('run.test', { run });
-    await approve();
+    machine.configure({ ...JSON.parse(readFileSync(machine.configFile, 'utf8')), commands: {} });
     expect(await act('run.approve', { run, only: ['sum.mjs'] })).toMatchObject({
       pending: { kind: 'command' },
     });
@@ -178,7 +178,7 @@ describe('what was left out', () => {
     async (comment) => {
       const { say, approve, machine, cast, versions } = await without();
       expect((await say(comment)).pending.detail).toContain('put back what you left out of a.txt and b.txt');
-      expect(cast.prompts('lead').at(-1)).toMatch(/left out b\.txt and 1 hunk of a\.txt.*-one\n\+ONE/s);
+      expect(cast.prompts('lead').at(-1)).toMatch(/left out b\.txt and part of a\.txt.*-one\n\+ONE/s);
       expect((await versions()).map(({ files }) => files.length)).toEqual([2, 1, 2, 1]);
       await approve();
       expect(machine.files()).toEqual({ 'a.txt': 'one\ntwo\nTHREE\nfour\nFIVE\n' });

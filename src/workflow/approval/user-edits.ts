@@ -60,10 +60,7 @@ export async function applyUserEdits(
   await putOnStage(run, work);
 
   const cut = unique(hunks.map(({ path }) => path));
-  const omitted = [
-    ...omit,
-    ...cut.map((path) => `${count(hunks.filter((hunk) => hunk.path === path).length, 'hunk')} of ${path}`),
-  ];
+  const omitted = [...omit, ...cut.map((path) => `part of ${path}`)];
   const done = [
     edit.length > 0 && `edited ${listOf(edit.map(({ path }) => path))}`,
     omitted.length > 0 && `left out ${listOf(omitted)}`,

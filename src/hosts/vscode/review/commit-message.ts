@@ -41,8 +41,9 @@ export class CommitMessages implements vscode.Disposable {
       () => '',
     );
     const remarks = [
-      `Commit, in the title bar, ${pending ? 'approves this change and commits' : 'commits'} it, and nothing else.`,
-      'Your own work stays as it is, and nothing is pushed. Close this tab to do nothing.',
+      `Commit, in the title bar, ${pending ? 'approves and commits' : 'commits'} this change.`,
+      'Your own work stays as it is, and nothing is pushed.',
+      'To do nothing, close this tab.',
       `${describePlanned(planned)}:`,
       ...planned.files.map((path) => `  ${path}`),
     ];
