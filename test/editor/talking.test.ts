@@ -64,6 +64,9 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
 
     await page.locator('.tab', { hasText: /^extend the notes/ }).click();
     await panel.getByRole('button', { name: 'Approve', exact: true }).click();
+    await editor.notification('Delivered').waitFor();
+    await editor.command('Notifications: Clear All Notifications');
+    await page.locator('.tab', { hasText: /^extend the notes/ }).click();
     await panel.getByLabel('Ask more').fill('what language is that?');
     await panel.getByRole('button', { name: 'Follow Up' }).click();
     await page.locator('.tab.active', { hasText: 'what language' }).waitFor();
@@ -82,8 +85,8 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     };
     const offer = await editor.chat('@gang write a word');
     await offer.getByText('Deliver 1 file?').waitFor();
-    await offer.locator('p', { hasText: 'ada read' }).locator('a', { hasText: 'notes.txt' }).first().click();
-    await editor.page.locator('.tab.active', { hasText: 'notes.txt' }).waitFor();
+    await offer.locator('p', { hasText: 'ada created' }).locator('a', { hasText: 'word.txt' }).first().click();
+    await editor.page.locator('.tab.active', { hasText: /^word.txt/ }).waitFor();
     await editor.screenshot('work in chat');
 
     const revising = await editor.chat('@gang make it two');
