@@ -73,7 +73,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
 
   const button = (claim, name) =>
     shared.editor.panel.locator('.finding', { hasText: claim }).getByRole('button', { name });
-  const toPanel = () => shared.editor.row('Runs', 'Review the changes of commit').click();
+  const toPanel = () => shared.editor.row('Runs', 'Review the changes from').click();
 
   test("a commit's review asks for consent, and its findings follow edits and outlast a reload", async () => {
     const { machine, editor, seats } = shared;
@@ -117,7 +117,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
     const choice = editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Tidy the sum' });
     await choice.waitFor();
     await editor.screenshot('choosing a commit');
-    await choice.click();
+    await editor.answerBox('Review Commits', 'HEAD~..HEAD');
     await editor.dialog('Allow all sandboxed').getByRole('button', { name: 'Allow All' }).click();
     await editor.notification('Findings: 1 confirmed, 3 unverified.').getByText('Details').click();
     expect(readFileSync(machine.configFile, 'utf8')).toMatch(/sandboxed"?: "?allow/);
@@ -153,7 +153,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
     machine.write({ 'list.txt': `while\nit was\nclosed\n${list.replace('slip two', 'slip too')}` });
     await reloaded;
     await isUnder('Wrong one', /slip.one/);
-    await editor.comment('Wrong two').getByText('Its line has changed').waitFor();
+    await editor.comment('Wrong two').getByText('no longer as it was reviewed').waitFor();
     expect(await editor.comment('Wrong three').count()).toBe(0);
   });
 
@@ -178,7 +178,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
     await toPanel();
     await button('Wrong two', 'Show Fix').click();
     await editor.panel.getByRole('button', { name: 'Approve', exact: true }).click();
-    await editor.panel.locator('header').getByText('Delivered').waitFor();
+    await editor.page.locator('.tab.active', { hasText: 'list.txt' }).waitFor();
     const { runs } = await gang8Json(machine, 'runs');
     expect(runs.map(({ title }) => title).filter((title) => title.startsWith('Fix'))).toEqual([
       'Fix 2 findings: Wrong one. Wrong two.',

@@ -78,7 +78,7 @@ export function describeSince({ fate, now }: TrackedFinding): string | undefined
   if (fate)
     return `The run ${fate.run} delivered a fix${fate.tested ? ', which passes its test' : '; no test shows that it works'}.`;
   if (!now?.changed) return undefined;
-  return `${now.line ? 'Its line has changed' : 'Its file is gone'} since the review. Nothing has checked whether that fixes it.`;
+  return `${now.line ? 'Its line is no longer as it was reviewed' : 'Its file is gone'}. Nothing has checked whether that fixes it.`;
 }
 
 export function testerOf({ tester, seat }: Finding): string {

@@ -59,6 +59,6 @@ export function sumUp(
 
 /** The receipt counts the findings, and keeps up with what becomes of them. */
 function gist({ verdict, findings }: Check): string {
-  if (verdict === 'BLOCK') return 'BLOCK: something must be fixed';
+  if (verdict === 'BLOCK') return 'BLOCK: faults found';
   return `${verdict}: ${findings.length > 0 ? 'nothing that blocks' : 'no findings'}`;
 }

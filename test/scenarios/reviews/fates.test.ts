@@ -43,7 +43,7 @@ describe('a fix', () => {
     await approve(run);
     expect(await all('fate')).toEqual([{ state: 'fixed', run, tested: false }, undefined]);
     expect(await tally()).toBe('Findings: 1 unverified, 1 fixed.');
-    expect((await show()).answer).toMatch(/^BLOCK: something must be fixed, in 2 files of/);
+    expect((await show()).answer).toMatch(/^BLOCK: faults found, in 2 files of/);
     await expect(fix(1)).rejects.toThrow('Finding 1 is fixed.');
     await act('run.undo', { run });
     expect(await tally()).toBe('Findings: 2 unverified.');
@@ -99,7 +99,7 @@ describe('a finding follows edits', () => {
     machine.write({ 'a.js': `more();\n${A.replace('slipA', 'mine')}` });
     expect((await all('now'))[0]).toEqual({ line: 3, changed: true });
     expect([await tally(), await all('line')]).toEqual(['Findings: 2 unverified.', [2, 1]]);
-    expect((await fix(1)).prompt).toMatch(/a\.js:3: .*Its line has changed/);
+    expect((await fix(1)).prompt).toMatch(/a\.js:3: .*Its line is no longer as it was reviewed/);
   });
 
   test('and one about a removed line is not said to have changed', async () => {

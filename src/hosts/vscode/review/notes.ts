@@ -102,7 +102,7 @@ function dropoutsOf({ degraded }: RunReport): string[] {
 
 function standingOf({ finding: { severity, fate, now }, state }: Listed): string {
   if (state === 'fixedSince') return `Fixed: ${severity}`;
-  const news = fate ? 'Fix started · ' : now?.changed ? 'Changed since · ' : '';
+  const news = fate ? 'Fix started · ' : now?.changed ? 'Changed · ' : '';
   return `${news}${RANKS[severity]}${state === 'minor' ? '' : `, ${state}`}`;
 }
 

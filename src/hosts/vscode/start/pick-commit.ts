@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 
-type Item = vscode.QuickPickItem & { commit: string };
+type Item = vscode.QuickPickItem & { commit?: string };
 
 export async function pickCommit(app: App): Promise<string | undefined> {
   const { commits } = await app.call('workspace.commits', {});
@@ -19,12 +19,12 @@ export async function pickCommit(app: App): Promise<string | undefined> {
     items: latest,
   });
   picker.onDidChangeValue((value) => {
-    const commit = value.trim();
-    const typed = { commit, label: commit, description: 'as typed', alwaysShow: true };
-    picker.items = /^\S+$/.test(commit) ? [typed, ...latest] : latest;
+    const typed = { label: value.trim(), description: 'as typed', alwaysShow: true };
+    picker.items = /^\S+$/.test(typed.label) ? [typed, ...latest] : latest;
   });
   return new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.commit));
+    // Enter may come before the list has caught up with the typing.
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.commit ?? picker.value.trim()));
     picker.onDidHide(() => resolve(undefined));
     picker.show();
   }).finally(() => picker.dispose());
