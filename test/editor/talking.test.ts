@@ -85,7 +85,11 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     };
     const offer = await editor.chat('@gang write a word');
     await offer.getByText('Deliver 1 file?').waitFor();
-    await offer.locator('p', { hasText: 'ada created' }).locator('a', { hasText: 'word.txt' }).first().click();
+    await offer
+      .locator('p', { hasText: 'ada created' })
+      .locator('a', { hasText: 'word.txt' })
+      .first()
+      .click();
     await editor.page.locator('.tab.active', { hasText: /^word.txt/ }).waitFor();
     await editor.screenshot('work in chat');
 

@@ -88,7 +88,11 @@ export async function carrySession(
   const earlier: Earlier = {
     // Its folders' rules may have changed, so they are shown again. The recap holds the person's answers.
     session: { ...saved, after: CARRIED, turns: 0, tree: undefined, told: [], ruleFiles: [], standing: [] },
-    news: paragraphs(showGuidance(sinceTold(draft.guidance ?? [], saved.told)), fateOf(report), await undeliveredChange(context, report)),
+    news: paragraphs(
+      showGuidance(sinceTold(draft.guidance ?? [], saved.told)),
+      fateOf(report),
+      await undeliveredChange(context, report),
+    ),
     rules: fingerprint(rules),
   };
   const [talk, seen] = [JSON.stringify(conversation), JSON.stringify(earlier)];
