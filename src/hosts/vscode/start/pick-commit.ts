@@ -6,7 +6,7 @@ type Item = vscode.QuickPickItem & { commit?: string };
 
 export async function pickCommit(app: App): Promise<string | undefined> {
   const { commits } = await app.call('workspace.commits', {});
-  const latest = commits.map(({ commit, subject, date }) => ({
+  const latest: Item[] = commits.map(({ commit, subject, date }) => ({
     commit,
     // A label draws "$(name)" as an icon.
     label: subject.replaceAll('$(', '\\$('),
