@@ -80,16 +80,21 @@ export class Editor {
     const exact = rows.filter({ has: this.page.locator('.label-name', { hasText: whole }) });
     // Whatever is still opening may take the focus, which closes the palette; a person would try again.
     for (let tries = 1; ; tries++) {
+      // Short at first, since a palette that has closed is waited for in vain.
+      const timeout = Math.min(750 * 2 ** (tries - 1), 12_000);
       try {
         // A webview that has the focus may swallow the key.
         if (await this.page.evaluate(() => document.activeElement?.tagName === 'IFRAME'))
           await this.page.locator('.part.statusbar').focus();
         await this.page.keyboard.press('F1');
-        await box.fill(typed, { timeout: 8000 });
-        await rows.first().waitFor({ timeout: 8000 });
-        return await ((await exact.count()) > 0 ? exact : rows).first().click({ timeout: 8000 });
+        await box.fill(typed, { timeout });
+        await rows.first().waitFor({ timeout });
+        const row = ((await exact.count()) > 0 ? exact : rows).first();
+        await row.hover({ timeout });
+        // Never cut short, or the command might run twice.
+        return await row.click({ timeout: 8000 });
       } catch (error) {
-        if (tries === 4) throw error;
+        if (tries === 6) throw error;
       }
     }
   }
