@@ -3,9 +3,22 @@ import type { Call, CallResult } from '../engine/ports/seats.ts';
 import type { Run } from '../engine/run.ts';
 import { isTimeout, type SeatFailure } from '../protocol/seats.ts';
 
+const OUTAGES: SeatFailure['kind'][] = [
+  'missing',
+  'auth',
+  'quota',
+  'rate_limit',
+  'server',
+  'network',
+  'timeout',
+  'model',
+  'crashed',
+];
+const AGAIN = 'Run the evaluation again once the seat is ready; finished calls are not made again.';
+
 /** Every attempt is a call of its own: it is in the audit trail and counts against the limits. */
 export async function callSeat(run: Run, call: Call): Promise<CallResult> {
-  const failures: SeatFailure[] = [];
+  let failures: SeatFailure[] = [];
   let model: string | undefined;
   for (let attempt = 1; ; attempt++) {
     const result = await run.call(`call:${attempt}`, { ...call, model });
@@ -18,6 +31,17 @@ export async function callSeat(run: Run, call: Call): Promise<CallResult> {
     const retry = await run.step(`retry:${attempt}`, failures, ({ seats }, signal) =>
       seats.retry(call.seat, failures, signal),
     );
+    if (!retry && run.trial && OUTAGES.includes(result.failure.kind)) {
+      // To go on without the seat would measure another line-up.
+      const error = {
+        code: 'no_seat',
+        message: `${call.seat}: ${result.failure.message}`,
+        hint: AGAIN,
+      } as const;
+      await run.halt(`outage:${attempt}`, { status: 'paused', error });
+      [failures, model] = [[], undefined];
+      continue;
+    }
     if (!retry) return timeout ? { ...result, failure: following(timeout, result.failure) } : result;
     model = retry.model;
   }

@@ -1,8 +1,10 @@
 // Gets one job done by the first seat that can do it.
+
 import type { Run } from '../engine/run.ts';
 import { startingWith } from '../policy/roles.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { Guidance } from '../protocol/run/request.ts';
+import type { Health } from '../protocol/seats.ts';
 import { isUsable, type Role } from '../protocol/seats.ts';
 import { bullets } from '../protocol/text/markup.ts';
 import { type Attempt, type Miss, missed } from './task.ts';
@@ -29,7 +31,10 @@ export async function trySeats<T>(
   const line = [...job.seats];
   for (const [place, seat] of line.entries()) {
     const scope = run.scope(`seat:${seat}`);
-    const health = await scope.step('health', seat, ({ seats }) => seats.health(seat));
+    // A trial waits for its seat.
+    const health: Health = run.trial
+      ? { state: 'unknown' }
+      : await scope.step('health', seat, ({ seats }) => seats.health(seat));
     if (health.state === 'cooling_down' && place < job.seats.length) {
       line.push(seat);
       continue;

@@ -3,6 +3,7 @@
 import { OPERATIONS, type OperationName } from '../protocol/operations/table.ts';
 import { GangError } from '../protocol/problem.ts';
 import { BLIND_MODE } from '../protocol/run/conversation.ts';
+import type { RunState } from '../protocol/run/state.ts';
 import type { StoreContext } from './context.ts';
 import type { Host } from './host.ts';
 
@@ -34,5 +35,15 @@ export async function admitRun(name: string, { history, host, logs, store }: Sto
     'forbidden',
     'That run belongs to a blind council.',
     'Read it by hat, through the council.',
+  );
+}
+
+/** Its tree is gone, and to touch it would change what was measured. */
+export function refuseTrial({ start }: RunState): void {
+  if (!start.trial) return;
+  throw new GangError(
+    'not_open',
+    `The run ${start.run} belongs to an evaluation, so it can only be read or deleted.`,
+    'To go on with the evaluation, run `gang8 eval` again.',
   );
 }

@@ -8,7 +8,7 @@ import {
   type OutputOf,
   type ParsedInputOf,
 } from '../protocol/operations/table.ts';
-import { admitRun, requireAuthority } from './admission.ts';
+import { admitRun, refuseTrial, requireAuthority } from './admission.ts';
 import { createContext, type StoreContext } from './context.ts';
 import { recoverIfNeeded } from './delivery/recover-if-needed.ts';
 import type { Listener, Unsubscribe } from './history/feed.ts';
@@ -30,6 +30,8 @@ export interface App {
   close(): Promise<void>;
 }
 
+const ON_TRIALS: OperationName[] = ['run.delete', 'run.markRead'];
+
 export function createApp(host: Host): App {
   const context = createContext(host);
   // Loaded on first use, since a list of runs needs neither seats nor modes.
@@ -49,6 +51,8 @@ export function createApp(host: Host): App {
       requireAuthority(name, host);
       const parsed: { run?: string } = parseInput(OPERATIONS[name].input, given) as object;
       const run = parsed.run === undefined ? undefined : await admitRun(parsed.run, stored);
+      if (run && OPERATIONS[name].authority !== 'read' && !ON_TRIALS.includes(name))
+        refuseTrial(context.history.state(run));
       const input = (run ? { ...parsed, run } : parsed) as ParsedInputOf<Name>;
       if (name in reading) return (reading as Handlers<OperationName, StoreContext>)[name](input, stored);
       const { handlers, parts } = await working();
@@ -65,7 +69,13 @@ export function createApp(host: Host): App {
     folder: host.folder,
     subscribe: (run, after, listener) => context.feed.subscribe(run, after, listener),
     onChange: (listener) => context.feed.onChange(listener),
-    close: async () => loading?.then(({ parts }) => parts.runner.close().finally(() => parts.pool.close())),
+    close: async () =>
+      loading?.then(({ parts }) =>
+        parts.evaluator
+          .stop()
+          .then(() => parts.runner.close())
+          .finally(() => parts.pool.close()),
+      ),
   });
   return appFor(host);
 }

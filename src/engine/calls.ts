@@ -1,6 +1,7 @@
 // The step that costs money: admitted before it starts, and on disk before anything builds on it.
 
 import type { EventOf, RunStart } from '../protocol/run/events.ts';
+import type { RunState } from '../protocol/run/state.ts';
 import type { Role } from '../protocol/seats.ts';
 import { paragraphs } from '../protocol/text/markup.ts';
 import { MASKING_NOTE, Masker } from '../protocol/text/secrets.ts';
@@ -23,8 +24,10 @@ export function makeCall(
   call: Call,
   salt: string,
 ): Promise<SeatResult> {
-  const { services, log } = execution.environment;
+  const { services, log, shared } = execution.environment;
   const { seat: id, role, after } = call;
+
+  const budget = (): RunState => shared?.viewOf(execution.state, id) ?? execution.state;
 
   return execution.perform(async (signal) => {
     const earlier = after === undefined ? undefined : await execution.transcripts.of(after);
@@ -82,7 +85,7 @@ export function makeCall(
           [costWarning(execution.state, id, quote), hurry?.warning].filter(Boolean).join('\n') || undefined,
       });
       const began = Date.now();
-      const { limits, usage: sofar } = execution.state;
+      const { limits, usage: sofar } = budget();
       const usdLeft = limits.usd === undefined ? undefined : limits.usd - (sofar.usd ?? 0);
       const result = await seat
         .ask({ ...request, usdLeft, timeout: limits.timeout }, signal)
@@ -103,7 +106,7 @@ export function makeCall(
 
     return services.seats.use(id, async (seat) => {
       const quote = execution.state.limits.usd === undefined ? 'never' : await seat.quote(request);
-      const reservations = reservationsOf(execution);
+      const reservations = shared?.reservations ?? reservationsOf(execution);
       for (;;) {
         signal.throwIfAborted();
         const range = rangeOf(
@@ -112,9 +115,11 @@ export function makeCall(
           billingOf(execution.state, id),
         );
         // Nothing is awaited between the check and the record, so parallel calls cannot overshoot together.
-        const refusal = refuseCall(execution.state, call, quote, range.least);
+        const ofAll = shared && refuseCall(budget(), call, quote, range.least);
+        if (ofAll) shared.refusal = ofAll.error?.message;
+        const refusal = ofAll || refuseCall(execution.state, call, quote, range.least);
         if (refusal) return execution.block(refusal);
-        const crowd = reservations.crowded(execution.state, range);
+        const crowd = reservations.crowded(budget(), range);
         if (!crowd) return reservations.holding(range, send(seat, quote));
         await crowd;
       }

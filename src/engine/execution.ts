@@ -6,6 +6,7 @@ import type { Live } from '../protocol/run/live.ts';
 import type { Decision, Instruction } from '../protocol/run/request.ts';
 import { fold, type RunState, reduce } from '../protocol/run/state.ts';
 import { outOfTime, timeLeft } from './budget/limits.ts';
+import type { SharedLimit } from './budget/shared-limit.ts';
 import { LiveBoard } from './live-board.ts';
 import { endingOf, type Obstacle } from './obstacles.ts';
 import type { Deliver } from './ports/project.ts';
@@ -19,6 +20,8 @@ export interface RunEnvironment {
   log: Log;
   services: Services;
   deliver: Deliver;
+  /** It holds beside the run's own limits. */
+  shared?: SharedLimit;
   onLive(items: Live[]): void;
 }
 
@@ -111,6 +114,7 @@ export class Execution {
     const event = this.environment.log.append(body);
     this.state = reduce(this.state, event);
     this.replay.add(event);
+    this.environment.shared?.add(event, this.state);
   }
 
   /** Does new work, unless the run is stopping. Work that a stop cuts short is parked for the next resume. */

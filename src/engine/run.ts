@@ -16,7 +16,7 @@ import type { Services } from './ports/services.ts';
 export type Effect<T> = (services: Services, signal: AbortSignal) => Promise<T>;
 
 export interface Run
-  extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'limits' | 'lowQuota' | 'attended'> {
+  extends Pick<RunStart, 'request' | 'roster' | 'roles' | 'limits' | 'lowQuota' | 'attended' | 'trial'> {
   readonly id: string;
   /** Makes this run's stand-ins for credentials its own. It must never enter a prompt. */
   readonly salt: string;

@@ -68,6 +68,10 @@ class Steps implements Run {
     return this.execution.state.start.attended;
   }
 
+  get trial(): Run['trial'] {
+    return this.execution.state.start.trial;
+  }
+
   get limits(): Run['limits'] {
     return this.execution.state.start.limits;
   }

@@ -15,6 +15,8 @@ import { usualTests } from './usual-tests.ts';
 export interface CommandSettings extends Pick<Commands, 'allowAlways' | 'named'> {
   places: Places;
   salt: string;
+  /** Where the project is an old tree: today's project, whose packages it borrows, and in whose place it stands. */
+  lender?: string;
   baselines: BaselineCache;
   /** As it holds for this project. */
   config(): Promise<CommandsConfig>;
@@ -26,7 +28,8 @@ export function createCommands(files: Files, machine: Machine, settings: Command
   let loading: Promise<CommandRunner> | undefined;
   const runner = (): Promise<CommandRunner> => {
     loading ??= import('./runner.ts').then(
-      ({ CommandRunner }) => new CommandRunner(files, machine, settings.places, settings.salt),
+      ({ CommandRunner }) =>
+        new CommandRunner(files, machine, settings.places, settings.salt, settings.lender),
     );
     return loading;
   };

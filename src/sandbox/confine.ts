@@ -1,5 +1,5 @@
 // How each sandbox is told the same thing: read these folders, write that one, and reach nothing else.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Machine } from '../engine/ports/services.ts';
 import type { Launch } from '../process/supervisor.ts';
@@ -27,6 +27,8 @@ export interface Confinement {
   toolchains: string[];
   /** Folders inside those that must look empty. */
   hidden: string[];
+  /** The same for copies of the project, which may be files, and may lie among its packages. */
+  copies?: string[];
 }
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc', '/opt', '/nix/store'];
@@ -70,7 +72,8 @@ export function confine(sandbox: Sandbox, job: Confinement, machine: Machine, im
     case 'sandbox-exec': {
       const shown = [...job.dependencies, ...job.toolchains];
       const profile =
-        seatbelt(job.scratch, [home, job.root], shown, job.hidden) + (job.loopback ? LOOPBACK : '');
+        seatbelt(job.scratch, [home, job.root], shown, [...job.hidden, ...(job.copies ?? [])]) +
+        (job.loopback ? LOOPBACK : '');
       // Java takes neither from the environment.
       const JAVA_TOOL_OPTIONS = `-Djava.io.tmpdir="${env.TMPDIR}" -Duser.home="${env.HOME}"`;
       return { argv: [SANDBOX_EXEC, '-p', profile, ...shell], cwd, env: { ...env, JAVA_TOOL_OPTIONS } };
@@ -104,7 +107,7 @@ function capped(limits: Limits): string[] {
 
 /** Only what is named exists inside, which also keeps out the sockets under /run and /tmp. */
 function bubblewrap(job: Confinement, home: string): string[] {
-  const { scratch, tree, cwd, root, dependencies, toolchains, hidden } = job;
+  const { scratch, tree, cwd, root, dependencies, toolchains, hidden, copies = [] } = job;
   const show = (folder: string): string[] => ['--ro-bind-try', folder, folder];
   const inSystem = (folder: string): boolean => SYSTEM.some((system) => isWithin(folder, system));
   const hide = (folder: string): string[] => ['--tmpfs', folder];
@@ -121,6 +124,9 @@ function bubblewrap(job: Confinement, home: string): string[] {
     // Whatever names the project by its real path, as an editable install does, reads the copy.
     ...['--ro-bind', tree, root],
     ...dependencies.flatMap(show),
+    ...copies.flatMap((path) =>
+      statSync(path).isDirectory() ? hide(path) : ['--ro-bind', '/dev/null', path],
+    ),
     ...['--bind', scratch, scratch],
     ...(cwd === tree ? [] : ['--bind', tree, cwd]),
     ...['--remount-ro', '/', '--chdir', cwd],
@@ -153,7 +159,7 @@ export function seatbelt(scratch: string, closed: string[], shown: string[], hid
 (allow network-outbound (remote unix-socket ${under(scratch)}))`;
 }
 
-function docker({ scratch, tree, dependencies, env, limits }: Confinement): string[] {
+function docker({ scratch, tree, dependencies, env, limits, copies = [] }: Confinement): string[] {
   const mount = (folder: string, ...options: string[]): string[] => [
     '--mount',
     ['type=bind', `"source=${folder}"`, `"target=${folder}"`, ...options].join(','),
@@ -165,6 +171,13 @@ function docker({ scratch, tree, dependencies, env, limits }: Confinement): stri
     ...(process.getuid ? ['--user', `${process.getuid()}:${process.getgid?.()}`] : []),
     ...mount(scratch),
     ...dependencies.flatMap((folder) => mount(folder, 'readonly')),
+    ...copies
+      .filter((path) => dependencies.some((folder) => isWithin(path, folder)))
+      .flatMap((path) =>
+        statSync(path).isDirectory()
+          ? ['--tmpfs', path]
+          : ['--mount', `type=bind,source=/dev/null,"target=${path}"`],
+      ),
     ...['HOME', 'TMPDIR', 'CI', 'GOFLAGS', 'PYTHONPATH'].flatMap((name) => ['--env', `${name}=${env[name]}`]),
     ...['--tmpfs', '/tmp', '--workdir', tree, '--entrypoint', ''],
   ];

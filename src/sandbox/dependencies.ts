@@ -7,7 +7,7 @@ import type { Scratch } from './supply/scratch.ts';
 import { isVirtualenv, virtualenvsIn } from './supply/virtualenvs.ts';
 
 /** Tools expect to write these, so each copy starts without them. */
-const CACHES = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
+export const CACHES = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 const PYTHON_MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|requirements\.txt|Pipfile)$/;
 
 /** The folders of installed packages, relative to the project. `listed` are the files that seats may see. */

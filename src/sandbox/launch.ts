@@ -32,13 +32,15 @@ export interface Setting {
   machine: Machine;
   installs: Installs;
   config: CommandsConfig;
+  /** For an old tree of `project`: what finds that project's copies in these folders. */
+  copiesIn?(shown: string[]): string[];
 }
 
 /** Called before each command. Earlier commands may have left anything in `scratch`, links included. */
 export async function launchIn(
   copy: Copy,
   { command, sandbox, loopback, ...job }: Pick<Job, 'command' | 'sandbox' | 'loopback'> | TreeJob,
-  { project, machine, installs, config }: Setting,
+  { project, machine, installs, config, copiesIn }: Setting,
 ): Promise<Bounded> {
   const [{ tree }, { root }, home] = [copy, project, realHomeOf(machine)];
   const scratch = new Scratch(copy.scratch);
@@ -94,6 +96,14 @@ export async function launchIn(
       .filter(isApart),
     hidden: caches?.hidden.filter(existsSync) ?? [],
   };
+  confinement.copies = copiesIn?.([...confinement.dependencies, ...confinement.toolchains]);
+  // Its tests may have imported the installed copy.
+  if (
+    copiesIn &&
+    existsSync(join(tree, 'src')) &&
+    confinement.copies?.some((path) => path.includes('-packages'))
+  )
+    confinement.env.PYTHONPATH += delimiter + join(tree, 'src');
   if (sandbox === 'bubblewrap') makeMountPoints(scratch, confinement);
   return {
     ...confine(sandbox, confinement, machine, config.image),

@@ -1,4 +1,5 @@
 // Runs commands on copies of the project: a fresh one for a gate, and a lasting one for an author.
+
 import { mkdtemp, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
@@ -6,6 +7,7 @@ import type { Job, Ran, TreeJob, TreeRan } from '../engine/ports/commands.ts';
 import type { Files, Machine } from '../engine/ports/services.ts';
 import { messageOf } from '../protocol/problem.ts';
 import { Masker } from '../protocol/text/secrets.ts';
+import { unique } from '../protocol/text/words.ts';
 import { NO_CHANGES } from '../protocol/work/changeset.ts';
 import type { CommandsConfig } from '../protocol/work/command.ts';
 import { Additions } from './add/additions.ts';
@@ -14,6 +16,7 @@ import { launchIn } from './launch.ts';
 import { type Places, removeFolder } from './leftovers.ts';
 import { Output } from './output/output.ts';
 import { runBounded } from './run-bounded.ts';
+import { ownCopies } from './supply/own-copies.ts';
 import { capture } from './tree/capture.ts';
 import { ProjectCopy } from './tree/copy.ts';
 import { Unavailable } from './tree/originals.ts';
@@ -29,12 +32,14 @@ export class CommandRunner {
   readonly additions: Additions;
   readonly trees: WorkTrees;
   private readonly masker: Masker;
+  private readonly copies = new Map<string, string[]>();
 
   constructor(
     private readonly files: Files,
     private readonly machine: Machine,
     private readonly places: Places,
     salt: string,
+    private readonly lender?: string,
   ) {
     this.installs = new Installs(places.packages, files.project.root, machine);
     this.additions = new Additions(files, machine, this.installs, places.copies);
@@ -117,12 +122,23 @@ export class CommandRunner {
     config: CommandsConfig,
     signal: AbortSignal,
   ): Promise<Ran> {
-    const { files, machine, installs, masker } = this;
+    const { files, machine, installs, masker, lender } = this;
+    const { listed } = copy.originals;
+    const copiesIn = (shown: string[]): string[] => {
+      const found =
+        this.copies.get(shown.join()) ??
+        // It may have had another name then.
+        unique([files.project.root, lender ?? ''].flatMap((root) => ownCopies(root, listed, shown)));
+      this.copies.set(shown.join(), found);
+      return found;
+    };
     const launch = await launchIn({ scratch, tree: copy.folder }, job, {
-      project: { ...files.project, list: async () => copy.originals.listed },
+      project: { ...files.project, root: lender ?? files.project.root, list: async () => listed },
+      copiesIn: lender ? copiesIn : undefined,
       machine,
       installs,
-      config,
+      // What was built since is the old tree's future.
+      config: lender ? { ...config, share: [] } : config,
     });
     const output = new Output([copy.folder, scratch], (line) => masker.maskLine(line));
     const ran = await runBounded({ ...launch, onOutput: job.onOutput }, config.timeout, signal, output);

@@ -34,7 +34,10 @@ export class History {
     if (this.store.has(name)) return name;
     const ids =
       name === 'latest'
-        ? (await this.list()).slice(0, 1).map(({ run }) => run)
+        ? (await this.list())
+            .filter(({ trial }) => !trial)
+            .slice(0, 1)
+            .map(({ run }) => run)
         : this.store.ids().filter((id) => name && id.startsWith(name) && this.store.has(id));
     if (ids[0] && ids.length === 1) return ids[0];
     const message =

@@ -15,11 +15,14 @@ import type { StoreContext } from '../context.ts';
 import type { Handlers } from './handlers.ts';
 
 export const reading: Handlers<keyof typeof READING, StoreContext> = {
-  async 'run.list'({ pending, tag, search }, { history }) {
-    const runs = (await history.list())
+  async 'run.list'({ pending, trials, tag, search }, { history }) {
+    const all = await history.list();
+    const runs = all
+      .filter(({ trial }) => Boolean(trial) === trials)
       .filter(({ tags }) => !tag || tags.includes(tag))
       .filter((run) => !pending || run.pending !== null || needsPerson(run.status));
-    const spent = await history.spent.read();
+    const unlisted = all.flatMap(({ trial, spending }) => (trial && !trials ? spending : []));
+    const spent = [...(await history.spent.read()), ...unlisted];
     return {
       runs: search ? await history.search.filter(runs, search) : runs,
       ...(spent.length > 0 && { removed_spending: spent }),

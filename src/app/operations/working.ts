@@ -2,6 +2,7 @@
 
 import { SharedSeatPool } from '../../seats/pool.ts';
 import type { StoreContext } from '../context.ts';
+import { Evaluator } from '../eval/evaluator.ts';
 import { siteOf } from '../roster/site.ts';
 import { Runner } from '../runs/runner.ts';
 import { agents } from './agents.ts';
@@ -9,6 +10,7 @@ import { approvals } from './approvals.ts';
 import { chats } from './chats.ts';
 import { control } from './control.ts';
 import { councils } from './councils.ts';
+import { evaluation } from './evaluation.ts';
 import { findings } from './findings.ts';
 import type { Handlers, Parts } from './handlers.ts';
 import { history } from './history.ts';
@@ -22,6 +24,7 @@ import { talking } from './talking.ts';
 export const HANDLERS: Handlers = {
   ...control,
   ...talking,
+  ...evaluation,
   ...approvals,
   ...offers,
   ...findings,
@@ -38,5 +41,5 @@ export const HANDLERS: Handlers = {
 export function startWorking(stored: StoreContext): Parts {
   const { host } = stored;
   const context = { ...stored, pool: new SharedSeatPool(() => siteOf(host), host.transports) };
-  return { ...context, runner: new Runner(context) };
+  return { ...context, runner: new Runner(context), evaluator: new Evaluator() };
 }

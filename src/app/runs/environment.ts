@@ -40,7 +40,7 @@ export function environmentOf(context: Context, log: Log, known?: Setup): RunEnv
     services: {
       ...files,
       projectStamp: () => projectStamp(context, start),
-      dismissals: () => readDismissals(store),
+      dismissals: async () => (start.trial ? [] : readDismissals(store)),
       seats: pool.forRun(async () => (await setup()).lineup),
       stage: openStage(join(host.stages ?? store.stages, start.run), blobs),
       ...machineServices({
@@ -51,6 +51,7 @@ export function environmentOf(context: Context, log: Log, known?: Setup): RunEnv
         folder: store.run(start.run),
         trees: join(treesFolder(context), start.run),
         baselines: join(store.folder, 'baselines'),
+        lender: start.trial && context.root,
         earlier,
       }),
     },

@@ -5,6 +5,7 @@ import { auto, type Choice } from '../../modes/build/auto.ts';
 import { bestOfN } from '../../modes/build/best-of-n.ts';
 import { consensus } from '../../modes/build/consensus.ts';
 import { focused } from '../../modes/build/focused.ts';
+import { GIVEN_MODE, given } from '../../modes/build/given.ts';
 import { goal } from '../../modes/build/goal.ts';
 import { record } from '../../modes/build/record.ts';
 import { team } from '../../modes/build/team.ts';
@@ -43,6 +44,7 @@ const UNLISTED = new Map<string, Mode>([
   [BLIND_MODE, blind],
   ['team', team],
   ['record', record],
+  [GIVEN_MODE, given],
 ]);
 const NAMES = Object.keys(MODES) as ModeName[];
 

@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import type { SharedLimit } from '../../engine/budget/shared-limit.ts';
 import { Execution } from '../../engine/execution.ts';
 import { createRun } from '../../engine/steps.ts';
 import { GangError } from '../../protocol/problem.ts';
@@ -40,6 +41,9 @@ interface Opening {
 
 export class Runner {
   private readonly owned = new Map<string, { execution: Execution; done: Promise<void> }>();
+
+  /** That of the evaluation under way, for its trials. */
+  shared: SharedLimit | undefined;
 
   constructor(private readonly context: Context) {}
 
@@ -179,7 +183,10 @@ export class Runner {
         return true;
       }
       for (const event of opening) log.append(event);
-      const execution = new Execution(environmentOf(this.context, log, setup));
+      const execution = new Execution({
+        ...environmentOf(this.context, log, setup),
+        shared: this.context.history.state(id).start.trial && this.shared,
+      });
       if (instruction) execution.follow(instruction);
       const done = this.conduct(execution).finally(letGo);
       // Whoever waits for the run hears of a failure to record it; nobody else need.

@@ -7,6 +7,7 @@ import type { Files, Machine, Services } from '../../engine/ports/services.ts';
 import type { Log } from '../../engine/ports/store.ts';
 import { createGates } from '../../gates/gates.ts';
 import { findOnPath } from '../../process/find-program.ts';
+import { WebConfig } from '../../protocol/config/web.ts';
 import type { RunEvent } from '../../protocol/run/events.ts';
 import { fold, saltOf } from '../../protocol/run/state.ts';
 import { type Card, type CommandsConfig, commandsIn } from '../../protocol/work/command.ts';
@@ -21,6 +22,13 @@ import { namedCommands } from '../config/project-commands.ts';
 import type { Host } from '../host.ts';
 import type { Setup } from '../roster/setup.ts';
 
+const OFF = "A team's tools are off in an evaluation.";
+const NO_TOOLS: Services['tools'] = {
+  list: async () => ({ failure: OFF }),
+  call: async () => ({ ok: false, text: OFF }),
+  close: async () => {},
+};
+
 interface Parts {
   host: Host;
   files: Files;
@@ -31,6 +39,8 @@ interface Parts {
   trees: string;
   /** The project's folder for runs of its commands without a change. */
   baselines: string;
+  /** For a trial: the project of which it has an old tree. Nothing of the web may reach it. */
+  lender?: string;
   /** The logs of the runs that this one follows on from. */
   earlier(): RunEvent[];
 }
@@ -43,6 +53,7 @@ export function machineServices({
   folder,
   trees,
   baselines,
+  lender,
   earlier,
 }: Parts): Pick<Services, 'skills' | 'gates' | 'commands' | 'tools'> {
   const machine: Machine = { env: host.env, find: (program) => findOnPath(program, host.env) };
@@ -52,7 +63,9 @@ export function machineServices({
   const commandsNow = async (): Promise<CommandsConfig> => {
     const { place, config } = await setup();
     const { commands } = await loadConfig(place, host.env).catch(() => config);
-    return { ...commandsIn(commands, files.project.root), ...(forRun?.sandboxed && { sandboxed: 'allow' }) };
+    const own = lender && commands.perProject[lender];
+    const known = own ? { ...commands, perProject: { [files.project.root]: own } } : commands;
+    return { ...commandsIn(known, files.project.root), ...(forRun?.sandboxed && { sandboxed: 'allow' }) };
   };
   const salt = saltOf(fold(log.events.slice(0, 1)));
   return {
@@ -60,12 +73,12 @@ export function machineServices({
       machine,
       salt,
       network: host.network,
-      web: async () => (await setup()).config.web,
+      web: async () => (lender ? WebConfig.parse({ fetch: false }) : (await setup()).config.web),
       consulted: () => log.events.flatMap((event) => (event.type === 'skill.used' && event.source) || []),
       vouchedFor: () => vouchedFor([...earlier(), ...log.events]),
       allowHost: async (name) => allowAlways(await setup(), ['web', 'projects', files.project.root], name),
     }),
-    tools: createTools(machine, files.project.root),
+    tools: lender ? NO_TOOLS : createTools(machine, files.project.root),
     gates: createGates(
       files,
       { machine, temporary, assets: host.assets, browser: async () => (await setup()).config.browser },
@@ -78,6 +91,7 @@ export function machineServices({
         trees,
       },
       salt,
+      lender,
       config: commandsNow,
       async named() {
         const named = await namedCommands(await commandsNow(), files.project.root);

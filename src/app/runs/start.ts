@@ -8,10 +8,11 @@ import type { ModeOptions } from '../../protocol/run/modes.ts';
 import type { RunRequest } from '../../protocol/run/request.ts';
 import { paragraphs } from '../../protocol/text/markup.ts';
 import { listOf } from '../../protocol/text/words.ts';
-import { admitRun } from '../admission.ts';
+import { admitRun, refuseTrial } from '../admission.ts';
 import { namedCommands } from '../config/project-commands.ts';
 import { loadTeam } from '../config/teams.ts';
 import { carrySession } from '../memory/carry-session.ts';
+import type { Carried } from '../memory/conversation.ts';
 import { recall } from '../memory/recall.ts';
 import { recap } from '../memory/thread.ts';
 import type { Parts } from '../operations/handlers.ts';
@@ -25,11 +26,12 @@ import { subjectOf } from './review-subject.ts';
 type Input = ParsedInputOf<'run.start'>;
 
 /** What the coordinator itself may add to a request. */
-export interface Extras extends Pick<RunStart, 'submission'> {
+export interface Extras extends Pick<RunStart, 'submission' | 'trial'> {
   id?: string;
   /** A mode that is not on the list that people choose from. */
   mode?: string;
   handed?: Handed[];
+  carried?: Carried;
 }
 
 export async function startRun(input: Input, parts: Parts, extras: Extras = {}): Promise<string> {
@@ -54,6 +56,7 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
   const subject = mode === 'review' ? await subjectOf(parts, input.changes) : undefined;
   const prompt = asked.trim() === '' ? `Review ${subject?.changes.scope}.` : asked;
   const continues = input.continues && (await admitRun(input.continues, parts));
+  if (continues) refuseTrial(history.state(continues));
   const attached = await readAttachments(parts, input.attach, !folders.from && !folders.to);
   const setup = await loadSetup({ ...host, backend: input.backend ?? host.backend });
   if (mode !== 'review') await namedCommands(setup.config.commands, folders.to ?? parts.root);
@@ -72,7 +75,7 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
   const carried =
     continues && !extras.handed
       ? await carrySession(parts, continues, { mode, ...folders, ...seated })
-      : undefined;
+      : extras.carried;
   const request: RunRequest = {
     mode,
     prompt,
@@ -94,7 +97,10 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
     commands,
     backend: setup.backend,
     config: setup.place.named ? setup.place.file : undefined,
-    origin: host.name,
+    origin: extras.trial ? 'eval' : host.name,
+    trial: extras.trial,
+    // A cheaper model would be another line-up.
+    ...(extras.trial && { lowQuota: undefined }),
     agent: input.agent,
     submission: extras.submission,
     salt: carried?.salt,

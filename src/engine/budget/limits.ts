@@ -6,7 +6,7 @@ import { count, duration } from '../../protocol/text/words.ts';
 import { dollars } from '../../protocol/usage/usage.ts';
 import type { Call, Quote } from '../ports/seats.ts';
 
-const USUAL_USD = 10;
+export const USUAL_USD = 10;
 const WARNED_CALLS = 10;
 /** A shorter conversation has no long task to wrap up. */
 const FIRST_WARNED_TURN = 3;

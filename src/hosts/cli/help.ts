@@ -9,7 +9,7 @@ const GROUPS: Record<string, string[]> = {
   'Take:': ['pick', 'restore', 'commit'],
   'Findings:': ['fix', 'keep', 'dismiss', 'dismissals'],
   'Keep:': ['export', 'delete', 'prune', 'decide', 'decisions', 'scores'],
-  'Set up:': ['setup', 'seats', 'doctor', 'teams', 'config', 'workspace', 'completion'],
+  'Set up:': ['setup', 'seats', 'eval', 'doctor', 'teams', 'config', 'workspace', 'completion'],
   'For programs and agents:': ['serve', 'mcp', 'call', 'install', 'uninstall'],
 };
 const OTHERS = 'More:';
@@ -55,6 +55,11 @@ export const EXAMPLES: Record<string, string[]> = {
     'export latest > run.md',
     'export latest --output change.patch',
     'export --all --output runs.jsonl',
+  ],
+  eval: [
+    'eval --dry-run',
+    'eval --lineup claude --lineup claude+codex --usd 20',
+    'eval --show --format markdown',
   ],
   prune: ['prune --dry-run'],
   config: ['config show', 'config set limits.usd 2', 'config unset limits.usd'],

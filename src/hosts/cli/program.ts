@@ -5,6 +5,7 @@ import { version } from '../../../package.json';
 import { addAgentCommands } from './commands/agents.ts';
 import { addCompletionCommands } from './commands/completion.ts';
 import { addDecidingCommands } from './commands/decide.ts';
+import { addEvalCommand } from './commands/evaluate.ts';
 import { addEvidenceCommands } from './commands/evidence.ts';
 import { addFindingCommands } from './commands/findings.ts';
 import { addHistoryCommands } from './commands/history.ts';
@@ -46,6 +47,7 @@ export function buildProgram(session: Session, show: (text: string) => void): Co
   addHistoryCommands(program, session);
   addMemoryCommands(program, session);
   addSeatCommands(program, session);
+  addEvalCommand(program, session);
   addSettingCommands(program, session);
   addCompletionCommands(program, session);
   addServeCommands(program, session);

@@ -21,7 +21,7 @@ export interface Route {
 const CREATING = ['start', 'add', 'record'];
 const REMOVING = ['delete', 'remove'];
 /** There is one of these, so its name takes no plural. */
-const SINGLE = ['config', 'consent', 'report', 'sandbox'];
+const SINGLE = ['config', 'consent', 'eval', 'report', 'sandbox'];
 
 function routeOf(operation: OperationName, aboutOne = false): Route {
   const { summary, authority, input } = OPERATIONS[operation];

@@ -12,13 +12,16 @@ export const READING = {
     authority: 'read',
     input: z.object({
       pending: z.boolean().default(false),
+      trials: z.boolean().default(false).describe('The runs of evaluations, in place of your own'),
       tag: z.enum(TAGS).optional(),
       search: z.string().optional().describe('Words that are all in the request, or in the id'),
     }),
     output: z.object({
       runs: z.array(RunSummary),
       /** What the runs that have been deleted or pruned had spent, if anything. */
-      removed_spending: RunSummary.shape.spending.optional(),
+      removed_spending: RunSummary.shape.spending
+        .optional()
+        .describe('That of deleted runs, and of evaluations'),
     }),
   },
   'run.show': {

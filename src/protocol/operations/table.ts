@@ -5,6 +5,7 @@ import { AGENTS } from './agents.ts';
 import { CONTROL } from './control.ts';
 import { CHATS, COUNCILS } from './conversations.ts';
 import { DECISIONS } from './decisions.ts';
+import { EVALUATION } from './evaluation.ts';
 import { FINDINGS } from './findings.ts';
 import { HISTORY } from './history.ts';
 import { MEMORY } from './memory.ts';
@@ -19,6 +20,7 @@ export type { Authority } from './operation.ts';
 export const OPERATIONS = {
   ...CONTROL,
   ...TALKING,
+  ...EVALUATION,
   ...DECISIONS,
   ...OFFERS,
   ...FINDINGS,

@@ -59,6 +59,8 @@ export const RunStart = z.object({
   submission: Hash.optional(),
   /** That of the run whose conversation this one continues, which holds its stand-ins for credentials. */
   salt: z.string().optional(),
+  /** It is one line-up's try at one case of an evaluation, on an old tree of the project. */
+  trial: z.object({ case: z.string(), lineup: z.string() }).optional(),
 });
 export type RunStart = z.infer<typeof RunStart>;
 

@@ -12,7 +12,7 @@ import { Check, GateResult } from '../work/check.ts';
 import { Package, PackageState } from '../work/plan.ts';
 import { CommitState } from './commit.ts';
 import { Conclusion, Contest, Round, Take } from './deliberation.ts';
-import { Status } from './events.ts';
+import { RunStart, Status } from './events.ts';
 import { TrackedCheck } from './fate.ts';
 import { ChosenRoute } from './modes.ts';
 import { Pending } from './request.ts';
@@ -46,6 +46,8 @@ export const RunSummary = z.object({
   /** The host that began it, and the agent that asked there, if one did. */
   origin: z.string(),
   agent: z.string().nullable(),
+  /** Present for a run of an evaluation. */
+  trial: RunStart.shape.trial,
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
@@ -115,6 +117,7 @@ export function toSummary(state: RunState): RunSummary {
     error: state.error,
     origin: start.origin,
     agent: start.agent ?? null,
+    trial: start.trial,
   };
 }
 

@@ -26,16 +26,22 @@ export async function startAsking(session: Session, input: InputOf<'run.start'>)
 async function startWithConsent(session: Session, input: InputOf<'run.start'>): Promise<RunReport> {
   // An agent may have a terminal too. And the answer is about this project, not one that `--to` names.
   const mayAsk = session.interactive && !input.agent && !input.allowSandboxed && input.to === undefined;
-  if (!mayAsk || !(await session.call('consent.show', {})).due) return session.call('run.start', input);
+  const allowSandboxed = mayAsk ? await askForConsent(session) : input.allowSandboxed;
+  return session.call('run.start', { ...input, allowSandboxed });
+}
+
+/** Asks if that is due. It returns the answer only where it could not be kept. */
+export async function askForConsent(session: Session): Promise<boolean | undefined> {
+  if (!(await session.call('consent.show', {})).due) return undefined;
   const allowSandboxed = await isAllowed();
   try {
     const { config } = await session.call('consent.set', { sandboxed: allowSandboxed ? 'allow' : 'ask' });
     session.note(`Your answer is kept in ${config}, under commands.perProject.`);
+    return undefined;
   } catch (error) {
     session.note(`${toProblem(error).message} It holds for this run only.`);
-    return session.call('run.start', { ...input, allowSandboxed });
+    return allowSandboxed;
   }
-  return session.call('run.start', input);
 }
 
 async function isAllowed(): Promise<boolean> {
