@@ -45,6 +45,8 @@ await Promise.all([
     entryPoints: [
       { in: 'webview/main.tsx', out: 'webview' },
       { in: 'webview/style.css', out: 'webview' },
+      { in: 'webview/evaluation/main.tsx', out: 'evaluation' },
+      { in: 'webview/evaluation/style.css', out: 'evaluation' },
     ],
     target: 'es2022',
   }),

@@ -33,7 +33,7 @@ export function Reply({ report, steps }: { report: RunReport; steps: Step[] }): 
   }, [kind, text]);
 
   const box = kind === 'answer' ? pending && choicesFor(pending).reply : REPLIES[kind];
-  if (!box) return null;
+  if (!box || report.trial) return null;
   const isAddressed = packages.length > 0 && kind === 'steer';
   const submit = (): void => {
     if (text.trim() === '' || isSending) return;

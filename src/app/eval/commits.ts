@@ -40,12 +40,10 @@ export async function recentCommits(old: OldFiles, most: number): Promise<Candid
     const [first = '', second, from = '', to = ''] = head.replace(/^:/, '').split(' ');
     if (!head.startsWith(':')) commits.push({ id: first, parent: second, message: text.trim(), changes: [] });
     else
-      commits
-        .at(-1)
-        ?.changes.push({
-          before: { path: text, mode: first, id: from },
-          after: { path: text, mode: second ?? '', id: to },
-        });
+      commits.at(-1)?.changes.push({
+        before: { path: text, mode: first, id: from },
+        after: { path: text, mode: second ?? '', id: to },
+      });
   }
   return commits.map((commit) => ({ name: commit.id.slice(0, NAME_CHARS), load: () => taskOf(old, commit) }));
 }

@@ -88,12 +88,13 @@ export async function runEvaluation(choice: Choice, parts: Parts, stop: AbortSig
   );
 
   const report = reportOf(selection, await readTrials(parts.store), (lineup) => known.isSeated(lineup));
-  const isWhole = report.lineups.every(({ tried, outages }) => tried + outages === cases.length);
+  const isCut = signal.aborted || limit.refusal !== undefined;
+  const isWhole = report.lineups.every(
+    ({ tried, outages }) => tried + (isCut ? 0 : outages) === cases.length,
+  );
   const spent = limit.refusal ?? `The time limit of ${duration(time ?? 0)} is reached.`;
   const unfinished: Problem =
-    stop.aborted || (!limit.refusal && !signal.aborted)
-      ? STOPPED
-      : { code: 'limit', message: spent, hint: AGAIN };
+    stop.aborted || !isCut ? STOPPED : { code: 'limit', message: spent, hint: AGAIN };
   const outages = report.lineups.flatMap(({ lineup, outages, results }) => {
     const cause = Object.values(results).find(({ outcome }) => outcome === 'outage')?.detail;
     return outages > 0

@@ -25,7 +25,10 @@ export function bites(before: Ran, after: Ran): boolean {
   if (before.exit === 0 || before.cut === 'start') return false;
   // It does not compile or load, or it hangs.
   if (before.failing.length === 0) return after.exit === 0 || !before.tally?.finished;
-  return before.failing.some((name) => !after.failing.includes(name));
+  // A file that could not load has not turned, if all that it holds now fails.
+  const isGain =
+    !before.tally?.finished || !after.tally || after.exit === 0 || after.tally.passed > before.tally.passed;
+  return isGain && before.failing.some((name) => !after.failing.includes(name));
 }
 
 /** From two runs on each side. */

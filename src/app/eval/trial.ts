@@ -122,7 +122,7 @@ async function begin(
   const { parts, limit, limits, test } = bench;
   const { lead, checker, mode, team } = lineup;
   const input = parseInput(CONTROL['run.start'].input, {
-    ...{ prompt: item.request, to: tree.root, mode, team, test, allowSandboxed: true },
+    ...{ prompt: item.request, from: tree.root, to: tree.root, mode, team, test, allowSandboxed: true },
     seats: lead && (checker ? [lead, checker] : [lead]),
     options: { plan: false },
     limits: { ...limits, usd: limit.limits.usd },

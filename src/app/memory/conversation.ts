@@ -1,6 +1,5 @@
 // Reads a finished run's conversation, for another run to go on with.
 import pLimit from 'p-limit';
-import type { SavedSession } from '../../agent/session.ts';
 import { Replay } from '../../engine/replay.ts';
 import { Transcripts } from '../../engine/transcripts.ts';
 import { sha256 } from '../../protocol/hash.ts';
@@ -12,6 +11,8 @@ import { readTrim } from '../../store/trim-note.ts';
 import { Offer } from '../../workflow/approval/offer.ts';
 import type { Draft } from '../../workflow/draft.ts';
 import type { Context } from '../context.ts';
+
+type SavedSession = NonNullable<Draft['session']>;
 
 const OFFER_KEY = /^(work|offer:\d+\/[\w-]+)$/;
 const READ_AT_ONCE = 16;

@@ -9,6 +9,7 @@ import { registerRunActions } from './api/run-actions.ts';
 import { chatHandler } from './chat/chat.ts';
 import { ChatStop } from './chat/stop.ts';
 import type { Editor } from './editor.ts';
+import { registerEvaluation } from './evaluation/evaluate.ts';
 import { registerFindingCommands } from './findings/finding-commands.ts';
 import { Findings } from './findings/findings.ts';
 import { Serving } from './integrations/http-server.ts';
@@ -72,6 +73,7 @@ export function openWindow(
     registerStartCommands(editor),
     registerRunCommands(editor),
     registerTalkCommands(editor),
+    registerEvaluation(editor, context.extensionUri),
     registerGangCommands(editor),
     registerSeatCommands(projects),
     registerReviewCommands(editor, context.storageUri ?? context.globalStorageUri),

@@ -110,11 +110,8 @@ async function readCases(file: string): Promise<string> {
   };
   const { size } = await stat(file).catch((error: unknown) => refuse(messageOf(error)));
   if (size > MAX_FILE_MB * 2 ** 20) refuse(`the limit is ${MAX_FILE_MB} MB.`);
-  const { codec } = await import('../../../workspace/codec.ts');
-  return (
-    codec.decode(await readFile(file).catch((error: unknown) => refuse(messageOf(error)))) ??
-    refuse('it is not text.')
-  );
+  const { readText } = await import('../../../app/config/text-input.ts');
+  return readText(await readFile(file).catch((error: unknown) => refuse(messageOf(error))), file, 'usage');
 }
 
 /** A signal stops it in good order, so that what has been paid for is reported. */

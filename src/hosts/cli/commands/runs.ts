@@ -18,10 +18,10 @@ export function addRunCommands(program: Command, session: Session): void {
 
   const list =
     (pending: boolean, none: string) =>
-    async ({ tag, search }: { tag?: Tag; search?: string }): Promise<void> => {
-      const { runs } = await session.call('run.list', { pending, tag, search });
+    async ({ tag, search, trials }: { tag?: Tag; search?: string; trials?: boolean }): Promise<void> => {
+      const { runs } = await session.call('run.list', { pending, tag, search, trials });
       session.print({ runs }, () =>
-        runs.length > 0 ? showRuns(runs) : tag || search ? 'No run matches.' : none,
+        runs.length > 0 ? showRuns(runs) : tag || search || trials ? 'No run matches.' : none,
       );
     };
   program
@@ -29,6 +29,7 @@ export function addRunCommands(program: Command, session: Session): void {
     .description("list this project's runs, newest first")
     .addOption(new Option('--tag <tag>', 'only those that were hard in this way').choices(TAGS))
     .option('--search <words>', 'only those whose request has all of these words')
+    .option('--trials', 'those of evaluations, in place of your own')
     .action(list(false, 'This project has no runs yet.'));
   program
     .command('pending')

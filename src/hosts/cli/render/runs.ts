@@ -67,13 +67,13 @@ export function showStanding(report: RunReport): string {
 }
 
 export function showRuns(runs: RunSummary[]): string {
-  const rows = runs.map(({ run, status, mode, check, created, title, demonstration }) => [
+  const rows = runs.map(({ run, status, mode, check, created, title, demonstration, trial }) => [
     run,
     status,
     mode,
     check ? checkInBrief(check) : '-',
     localMinute(new Date(created)),
-    `${demonstration ? '(demonstration) ' : ''}${oneLine(title, 50)}`,
+    `${demonstration ? '(demonstration) ' : ''}${trial ? `(${trial.lineup}) ` : ''}${oneLine(title, 50)}`,
   ]);
   return table([['RUN', 'STATUS', 'MODE', 'CHECK', 'STARTED', 'REQUEST'], ...rows]);
 }

@@ -1,10 +1,11 @@
 // The run panel: a webview that is sent a run's events as they happen.
-import { randomUUID } from 'node:crypto';
+
 import * as vscode from 'vscode';
 import type { PanelState } from '../../../protocol/display/panel-messages.ts';
 import type { ReceiptLine } from '../../../protocol/display/receipt.ts';
 import { oneLine } from '../../../protocol/text/words.ts';
 import type { Projects } from '../projects.ts';
+import { fillWebview } from '../ui/webview.ts';
 import { connect, type Link } from './panel-link.ts';
 import type { Runs } from './runs.ts';
 
@@ -41,15 +42,12 @@ export class Panels implements vscode.Disposable {
       return known.panel.reveal();
     }
 
-    const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
     const panel =
       restored ??
       vscode.window.createWebviewPanel(VIEW_TYPE, oneLine(title, 32), vscode.ViewColumn.Active, {
         enableFindWidget: true,
       });
-    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
-    panel.webview.html = page(panel.webview, dist);
+    fillWebview(panel, this.extensionUri, 'webview', 'Gang of 8 run');
     const link = connect(panel.webview, run, {
       app,
       runs: this.runs,
@@ -75,20 +73,4 @@ export class Panels implements vscode.Disposable {
   dispose(): void {
     this.reviver.dispose();
   }
-}
-
-function page(webview: vscode.Webview, dist: vscode.Uri): string {
-  const nonce = randomUUID();
-  const asset = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(dist, name));
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Gang of 8 run</title>
-<link rel="stylesheet" nonce="${nonce}" href="${asset('webview.css')}">
-</head>
-<body><script nonce="${nonce}" src="${asset('webview.js')}"></script></body>
-</html>`;
 }

@@ -13,7 +13,13 @@ const ALLOW = 'Allow All';
 export async function startWithConsent(app: App, input: InputOf<'run.start'>): Promise<RunReport> {
   // The answer is about this project, not another folder that the run delivers to.
   const mayAsk = (input.to ?? '.') === '.';
-  if (!mayAsk || !(await app.call('consent.show', {})).due) return app.call('run.start', input);
+  const allowSandboxed = mayAsk ? await askForConsent(app) : undefined;
+  return app.call('run.start', allowSandboxed === undefined ? input : { ...input, allowSandboxed });
+}
+
+/** Asks if that is due. It returns the answer only where it could not be kept. */
+export async function askForConsent(app: App): Promise<boolean | undefined> {
+  if (!(await app.call('consent.show', {})).due) return undefined;
   const detail = paragraphs(
     SANDBOXED_COVERS,
     `Your answer for ${app.folder} is kept in your config, under commands.perProject.`,
@@ -31,7 +37,7 @@ export async function startWithConsent(app: App, input: InputOf<'run.start'>): P
     await app.call('consent.set', { sandboxed: allowSandboxed ? 'allow' : 'ask' });
   } catch (error) {
     warn(`${toProblem(error).message} It holds for this run only.`);
-    return app.call('run.start', { ...input, allowSandboxed });
+    return allowSandboxed;
   }
-  return app.call('run.start', input);
+  return undefined;
 }
