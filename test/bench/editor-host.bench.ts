@@ -5,13 +5,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { gang8Json, withSeats } from '../support/cli.ts';
+import { gang8Json, startSeats, withSeats } from '../support/cli.ts';
 import { Editor } from '../support/editor/editor.ts';
 import { installDriver, installExtension } from '../support/editor/other-extensions.ts';
 import { machine } from '../support/machine.ts';
 import { artifact, edit, ownFile, plan, skill } from '../support/script.ts';
+import { modelServer, startStream } from '../support/stand-ins/model-server.ts';
 import { ROOT } from '../support/tools.ts';
-import { longWinded, multiply } from './history.ts';
+import { longSession, longWinded, multiply } from './history.ts';
 import { times } from './projects.ts';
 import { median, ms, row } from './table.ts';
 
@@ -51,6 +52,14 @@ const WATCHER = `
       return original.apply(this, args);
     };
   }`;
+
+/** 200 bursts of 100 KB, in colour. */
+const NOISY = `let n = 0;
+const timer = setInterval(() => {
+  process.stdout.write(('\\x1b[32mok\\x1b[0m burst ' + n).padEnd(99, ' .').concat('\\n').repeat(1000));
+  if (++n === 200) clearInterval(timer);
+}, 15);
+`;
 
 const source = (n: number) => `src/m${n % 500}/f${n}.js`;
 
@@ -202,4 +211,58 @@ test('runs of 10,000 events', async () => {
     await editor.panel.getByRole('button', { name: 'Approve', exact: true }).click();
     await editor.row('Runs', `long ${n}`).filter({ hasText: 'Delivered' }).waitFor();
   });
+});
+
+test('talking to a session of 200 turns', async () => {
+  const { machine: user } = await longSession('A long session');
+  const { cast, seats, close } = await startSeats({ lead: 'As I said.' });
+  onTestFinished(close);
+  const wide = { a: { ...seats.a, window: 1_000_000 }, b: { ...seats.b, window: 1_000_000 } };
+  const commands = { sandbox: 'none', allow: ['node noisy.cjs'] };
+  user.configure({ seats: wide, commands, limits: { turns: 1000 } });
+  user.write({ 'noisy.cjs': NOISY });
+  const { editor, longestBlock } = await watched(user);
+  await sleep(3000);
+  const answered = (title: string) => editor.row('Runs', title).filter({ hasText: 'Answered' }).waitFor();
+
+  await longestBlock('opening a session of 200 turns', async () => {
+    await editor.tidy();
+    await editor.row('Runs', 'A long session').click();
+    await editor.panel.getByRole('listbox').waitFor();
+  });
+  await longestBlock('a follow-up on that session', async (n) => {
+    await editor.panel.getByLabel('Ask more').fill(`And ${n}?`);
+    await editor.panel.getByRole('button', { name: 'Follow Up' }).click();
+    await answered(`And ${n}?`);
+    await editor.panel.getByRole('heading', { name: `And ${n}?` }).waitFor();
+    expect(cast.prompts('lead').at(-1)).toContain('// file 199');
+  });
+
+  /** With chat and the panel both showing it. */
+  const watchInBoth = async (title: string) => {
+    await editor.chat(`@gang /ask ${title}`);
+    await editor.row('Runs', title).click();
+    await answered(title);
+  };
+  await longestBlock('a command that prints 20 MB', async (n) => {
+    cast.script = { lead: [skill('shell', { command: 'node noisy.cjs' }), 'It is loud.'] };
+    await watchInBoth(`noise ${n}`);
+    expect(cast.prompts('lead').at(-1)).toContain('burst 199');
+  });
+
+  const server = await modelServer(async (_request, response) => {
+    const send = (choice: object) =>
+      response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
+    startStream(response);
+    for (let n = 1; n <= 4000; n++) {
+      send({ delta: { content: n % 20 === 0 ? '**end**.\n\n' : `word${n} ` } });
+      if (n % 10 === 0) await sleep(10);
+    }
+    send({ delta: {}, finish_reason: 'stop' });
+    response.end('data: [DONE]\n\n');
+  });
+  user.configure({ seats: { s: { kind: 'openai', baseUrl: server.url, model: 'm' }, b: seats.b } });
+  await editor.command('Chat: New Chat');
+  await longestBlock('an answer that streams in 4,000 pieces', (n) => watchInBoth(`stream ${n}`));
+  expect(server.requests).toHaveLength(3);
 });

@@ -1,20 +1,12 @@
 // A session of 200 turns: our own time for each, what is stored, and what a provider can cache.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gang } from '../support/gang.ts';
 import { filesUnder } from '../support/machine.ts';
 import { edit, skill } from '../support/script.ts';
-import { ROOT } from '../support/tools.ts';
+import { sourceFiles, TURNS } from './history.ts';
 import { median, ratioRow, row } from './table.ts';
-
-const TURNS = 200;
-/** Real code, since made-up text would compress too well. */
-const SOURCES = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
-  .filter((path) => path.endsWith('.ts'))
-  .sort()
-  .slice(0, TURNS)
-  .map((path, n) => `// file ${n}\n${readFileSync(join(ROOT, 'src', path), 'utf8')}`);
 
 /** Each turn reads a file, and every fourth also edits the one before. */
 async function session(window: number) {
@@ -28,7 +20,7 @@ async function session(window: number) {
   };
   const { ask, cast, machine } = gang({
     seats: { a: { window } },
-    files: Object.fromEntries(SOURCES.map((text, n) => [`f${n}.txt`, text])),
+    files: sourceFiles(),
     config: { limits: { turns: 1000 } },
     script: { lead, summarizer: 'I have read many files.' },
   });

@@ -24,7 +24,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
     await question.getByText('masked values included').waitFor();
     await editor.screenshot('consent question');
     await question.getByRole('button', { name: 'Ask Each Time' }).click();
-    await greeting.getByText('Hello there.').waitFor();
+    await greeting.getByText('Checked by').waitFor();
 
     const reply = await editor.chat('@gang run both');
     const label = 'Allow All Sandboxed Commands in This Project';
@@ -49,7 +49,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
       reviewer: ({ prompt }) =>
         prompt.includes(`+${RIGHT}`) ? JSON.stringify({ verdict: 'PASS', findings: [minor] }) : found(BITES),
     };
-    const reply = await editor.chat('@gang tidy the sum');
+    const reply = await editor.chat('@gang /ask tidy the sum');
     await editor.comment('Findings: 1 minor, 1 confirmed and fixed.').waitFor();
     await editor.screenshot('receipt in chat and the diff');
     await editor.comment('Strings are joined').getByLabel('Dismiss').click();
@@ -178,7 +178,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('sandboxed commands in a real edit
     await toPanel();
     await button('Wrong two', 'Show Fix').click();
     await editor.panel.getByRole('button', { name: 'Approve', exact: true }).click();
-    await editor.page.locator('.tab.active', { hasText: 'list.txt' }).waitFor();
+    await editor.panel.locator('header').getByText('Delivered').waitFor();
     const { runs } = await gang8Json(machine, 'runs');
     expect(runs.map(({ title }) => title).filter((title) => title.startsWith('Fix'))).toEqual([
       'Fix 2 findings: Wrong one. Wrong two.',

@@ -290,6 +290,11 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.notification('too loud').getByRole('button', { name: 'Commit Again' }).click();
     await editor.titleButton('Commit').click();
     await editor.notification('on loud: feat(rows): make the rows louder, please').waitFor();
+    await page.locator('.tab', { hasText: /^Make the rows louder/ }).click();
+    await editor.panel
+      .locator('header')
+      .getByText(/^Committed \w{8} on loud/)
+      .waitFor();
     const shouted = rows.replace('one', 'ONE').replace('three', 'THREE');
     expect([git('show', 'loud:rows.txt'), machine.files()['rows.txt']]).toEqual([
       shouted,

@@ -66,12 +66,35 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     await panel.getByRole('button', { name: 'Approve', exact: true }).click();
     await editor.notification('Delivered').waitFor();
     await editor.command('Notifications: Clear All Notifications');
-    await page.locator('.tab', { hasText: /^extend the notes/ }).click();
+    await page.locator('.tab.active', { hasText: /^extend the notes/ }).waitFor();
     await panel.getByLabel('Ask more').fill('what language is that?');
     await panel.getByRole('button', { name: 'Follow Up' }).click();
     await page.locator('.tab.active', { hasText: 'what language' }).waitFor();
     await panel.getByText('Greek.').waitFor();
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/tick 42.*is now in the project.*what language/s);
+  });
+
+  test('an offer takes no focus from a half-written message, and after a reload its panel is not opened twice', async () => {
+    const { editor, seats } = shared;
+    const { panel, page } = editor;
+    const work = held(artifact('half.txt', 'half\n'));
+    seats.cast.script = { lead: work };
+    await editor.request('Gang of 8: Ask', 'do not interrupt');
+    const box = panel.locator('.reply textarea');
+    await box.pressSequentially('and then');
+    work.release();
+    await editor.notification('needs you: Deliver 1 file').waitFor();
+    await page.keyboard.type(' some');
+    expect(await box.inputValue()).toBe('and then some');
+
+    await editor.openFile('notes.txt');
+    await editor.reload();
+    await editor.row('Runs', 'do not interrupt').click();
+    await expect.poll(() => box.inputValue()).toBe('and then some');
+    expect(await page.locator('.tab', { hasText: 'do not interrupt' }).count()).toBe(1);
+    await panel.getByRole('button', { name: 'Deny' }).click();
+    await editor.dialog('and then some').getByRole('button', { name: 'Deny Anyway' }).click();
+    await editor.notification('Denied').waitFor();
   });
 
   test('in chat a reply revises the offer, and after a reload the run is resumed and its diff opened', async () => {

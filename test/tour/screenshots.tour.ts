@@ -1,12 +1,12 @@
 // Every view, empty, busy and failed, in each theme, into test-results/. The README's go to media/screenshots/.
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
 import { startSeats } from '../support/cli.ts';
 import { Editor, THEMES } from '../support/editor/editor.ts';
 import { machine } from '../support/machine.ts';
-import { artifact, edit, held, PASS, plan, prefers, says } from '../support/script.ts';
+import { artifact, edit, held, PASS, plan, prefers, says, skill } from '../support/script.ts';
 import { ROOT } from '../support/tools.ts';
 
 const SERVER = `import { createServer } from 'node:http';
@@ -23,6 +23,11 @@ const LIMITER = `export function createLimiter(limit, windowMs) {
     return recent.length < limit && recent.push(now) > 0;
   };
 }
+`;
+const TEST = 'node test/slow.test.js';
+/** It runs until the tour has its pictures. */
+const SLOW_TEST = `console.log('✔ answers a first call\\n✔ answers /health\\n▶ keeps answering under load');
+setInterval(() => require('node:fs').existsSync(DONE) && process.exit(), 100);
 `;
 const FINDING = {
   severity: 'P3',
@@ -46,13 +51,27 @@ test('screenshots', async () => {
   const editor = await Editor.open(user);
   onTestFinished(editor.close);
   onTestFinished(async () => void (await editor.screenshot('tour end')));
+  const snap = async (name: string) => {
+    await editor.page.mouse.move(0, 0);
+    await sleep(700);
+    await editor.screenshot(`tour ${name}`);
+  };
+  // Each scene begins in the theme that the last one ended in.
+  const themes = Object.keys(THEMES);
+  await editor.useTheme(themes[0]);
   const shoot = async (name: string) => {
-    for (const theme of Object.keys(THEMES)) {
-      await editor.useTheme(theme);
-      await editor.page.mouse.move(0, 0);
-      await sleep(700);
-      await editor.screenshot(`tour ${name} ${theme}`);
+    for (const [index, theme] of themes.entries()) {
+      if (index > 0) await editor.useTheme(theme);
+      await snap(`${name} ${theme}`);
     }
+    themes.reverse();
+  };
+  const shootNarrow = async (name: string) => {
+    const size = editor.page.viewportSize();
+    if (!size) return;
+    await editor.page.setViewportSize({ width: 860, height: 700 });
+    await snap(`${name} narrow`);
+    await editor.page.setViewportSize(size);
   };
 
   await editor.view('Runs').getByText('short tour').click();
@@ -62,6 +81,7 @@ test('screenshots', async () => {
   await shoot('empty');
   await editor.tidy();
 
+  const done = join(user.folder, 'done');
   const scripted = (id: string, family: string) => [
     id,
     {
@@ -71,7 +91,9 @@ test('screenshots', async () => {
       billing: 'subscription',
     },
   ];
+  user.write({ 'test/slow.test.js': SLOW_TEST.replace('DONE', JSON.stringify(done)) });
   user.configure({
+    commands: { sandbox: 'none', allow: [TEST] },
     seats: Object.fromEntries([
       scripted('claude', 'anthropic'),
       scripted('codex', 'openai'),
@@ -79,6 +101,39 @@ test('screenshots', async () => {
     ]),
   });
   await editor.command('Gang of 8: Refresh');
+  const health = "  if (request.url === '/health') return response.end('ok');";
+  const testing = held(`Now the tests.\n${skill('shell', { command: TEST })}`);
+  cast.script = {
+    lead: [
+      `I will see how requests are routed.\n${skill('search_project', { query: 'createServer' })}${skill('read_file', { path: 'src/server.js' })}`,
+      edit('src/server.js', "  response.end('Hello');", `${health}\n  response.end('Hello');`) +
+        skill('list_dir', { path: 'test' }),
+      testing,
+      '`/health` now answers **ok**, before any other route. It logs nothing.',
+    ],
+  };
+  await editor.chat('@gang add a health check');
+  await editor.row('Runs', 'add a health check').click();
+  await editor.panel.locator('.steps li', { hasText: 'listed test' }).waitFor();
+  const box = editor.panel.locator('.reply textarea');
+  await box.fill('Keep it out of the access log');
+  await box.press('Enter');
+  await editor.panel.locator('.steps .you').waitFor();
+  testing.release();
+  await editor.panel.locator('.output', { hasText: 'under load' }).waitFor();
+  await shoot('busy');
+  await shootNarrow('busy');
+  await box.fill('And add the version to');
+  writeFileSync(done, '');
+  await editor.panel.getByRole('button', { name: 'Approve and Commit' }).waitFor();
+  await shoot('offer');
+  await shootNarrow('offer');
+  await box.fill('');
+  await editor.panel.getByRole('button', { name: 'Deny' }).click();
+  await editor.notification('Denied').waitFor();
+  await editor.tidy();
+  await editor.command('Chat: New Chat');
+
   const wiring = held(
     `Answers 429 past 100 calls a minute.\n${edit('src/server.js', "import { createServer } from 'node:http';", "import { createServer } from 'node:http';\nimport { createLimiter } from './limiter.js';\n\nconst allow = createLimiter(100, 60_000);")}${edit('src/server.js', "  response.end('Hello');", "  if (!allow(request.socket.remoteAddress)) return response.writeHead(429).end();\n  response.end('Hello');")}`,
   );
@@ -112,7 +167,8 @@ test('screenshots', async () => {
   await editor.row('Runs', 'add a rate limiter').click();
   await editor.panel.locator('.package.done', { hasText: 'Tests' }).waitFor();
   await editor.panel.locator('.package.done', { hasText: 'limiter' }).waitFor();
-  await shoot('busy');
+  await shoot('goal');
+  await shootNarrow('goal');
   wiring.release();
   await editor.comment('only grows').waitFor();
   await shoot('review');
@@ -154,6 +210,7 @@ test('screenshots', async () => {
   await editor.request('Gang of 8: Start Goal', 'share the limit across servers');
   await editor.panel.getByRole('button', { name: 'Retry' }).waitFor();
   await shoot('failed');
+  await shootNarrow('failed');
 
   mkdirSync(join(ROOT, 'media', 'screenshots'), { recursive: true });
   for (const name of ['busy', 'review'])

@@ -1,4 +1,5 @@
 // Where the run stands.
+
 import type { JSX } from 'preact';
 import { describeOrigin } from '../../src/protocol/display/credits.ts';
 import {
@@ -9,6 +10,7 @@ import {
 } from '../../src/protocol/display/describe.ts';
 import type { Extras } from '../../src/protocol/display/panel-messages.ts';
 import { gapWarning } from '../../src/protocol/display/review-gaps.ts';
+import { describeCommit } from '../../src/protocol/run/commit.ts';
 import { BLIND_MODE } from '../../src/protocol/run/conversation.ts';
 import type { RunReport } from '../../src/protocol/run/report.ts';
 import { describeUsage } from '../../src/protocol/usage/usage.ts';
@@ -82,6 +84,11 @@ export function Header({ report, actions, hasUnchecked }: Props): JSX.Element {
         </span>
       </p>
       {report.attachments.length > 0 && <p class="quiet">Given: {report.attachments.join('; ')}</p>}
+      {report.commit?.status === 'made' && (
+        <p class={`notice ${report.commit.notes?.length ? 'warning' : 'good'}`}>
+          {[describeCommit(report.commit), ...(report.commit.notes ?? [])].join('\n')}
+        </p>
+      )}
       {demonstration && <p class="notice warning">{DEMONSTRATION}</p>}
       {error && (
         <p

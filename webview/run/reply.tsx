@@ -1,6 +1,6 @@
 // The one box for talking to a run. It stays where it is, with its text, while the run moves on.
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { choicesFor, REPLIES } from '../../src/protocol/display/choices.ts';
 import { replyKind } from '../../src/protocol/run/reply-kind.ts';
 import type { RunReport } from '../../src/protocol/run/report.ts';
@@ -16,17 +16,23 @@ export function Reply({ report, steps }: { report: RunReport; steps: Step[] }): 
   const [text, type] = useTyped('reply');
   const [to, address] = useState('');
   const [isSending, setSending] = useState(false);
+  const [hasFocus, setFocus] = useState(false);
   const sent = useRef<string>(undefined);
   const kind = replyKind(report);
 
   // It is cleared only once the run has the words.
-  const said = steps.filter((step) => step.kind === 'you').length;
+  const said = steps.filter((step) => step.kind === 'you');
   useEffect(() => {
     if (sent.current !== undefined && text.startsWith(sent.current))
       type(text.slice(sent.current.length).trimStart());
+    // They also go from the question before a decision, and may arrive while this page is hidden.
+    else if (text.trim() && (said.at(-1)?.detail ?? said.at(-1)?.text)?.endsWith(text.trim())) type('');
     sent.current = undefined;
     setSending(false);
-  }, [said]);
+  }, [said.length]);
+  // Nothing may open over a message that is half written.
+  const isWriting = hasFocus && text.trim() !== '' && text !== sent.current;
+  useLayoutEffect(() => send({ kind: 'writing', isWriting }), [isWriting]);
   // Approve and Deny ask about it first.
   useEffect(() => {
     if (kind === 'answer') send({ kind: 'act', action: 'keepDraft', target: { text } });
@@ -62,6 +68,8 @@ export function Reply({ report, steps }: { report: RunReport; steps: Step[] }): 
         value={text}
         onInput={({ currentTarget }) => type(currentTarget.value)}
         onKeyDown={onKeyDown}
+        onFocus={() => setFocus(true)}
+        onBlur={() => setFocus(false)}
       />
       {isAddressed && (
         <select aria-label="To" value={to} onChange={({ currentTarget }) => address(currentTarget.value)}>

@@ -1,8 +1,10 @@
 // Delivers through one WorkspaceEdit, so that open editors follow and Ctrl+Z works. A text edit cannot carry
 // every file exactly (the editor evens out line ends and guesses encodings), so the others are written as bytes.
+
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { FileWrite, Writer } from '../../app/host.ts';
+import { wayBack } from './ui/in-front.ts';
 
 const SAVE = 'workbench.action.files.saveWithoutFormatting';
 
@@ -26,8 +28,10 @@ export const editorWriter: Writer = {
 
   async save(file) {
     const document = dirty(vscode.workspace.textDocuments, file);
-    if (document) await onDocument(document, SAVE);
-    if (document?.isDirty) throw new Error(`the editor could not save your changes to ${file}`);
+    if (!document) return;
+    const goBack = wayBack();
+    await onDocument(document, SAVE).finally(goBack);
+    if (document.isDirty) throw new Error(`the editor could not save your changes to ${file}`);
   },
 
   async write(writes) {
@@ -51,6 +55,7 @@ export const editorWriter: Writer = {
     for (const { file, before } of writes) {
       if (dirty(documents, file) || !holds(file, before)) throw new Error(`${file} was edited just now`);
     }
+    const goBack = wayBack();
     try {
       if (!(await vscode.workspace.applyEdit(edit))) throw new Error('the editor refused the edit');
       for (const { document } of edited) await onDocument(document, SAVE);
@@ -61,6 +66,7 @@ export const editorWriter: Writer = {
         if (document.isDirty && document.getText() === text)
           await onDocument(document, 'workbench.action.files.revert');
       }
+      if (edited.length > 0) goBack();
     }
   },
 };

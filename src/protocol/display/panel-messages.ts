@@ -82,6 +82,7 @@ export type ToPanel =
 
 export type FromPanel =
   | { kind: 'ready' }
+  | { kind: 'writing'; isWriting: boolean }
   | { kind: 'event'; seq: number }
   | { kind: 'blob'; hash: string }
   | { kind: 'spending' }

@@ -11,11 +11,7 @@ export function tellDelivered({ run, files, commit, error, demonstration }: RunR
     const again = { title: 'Commit Again', command: 'gangOf8.commit', arguments: [run] };
     // A hook's output has many lines, which the panel shows as they are.
     const details = { title: 'Details', command: 'gangOf8.showRun', arguments: [run] };
-    showProblem(
-      { ...error, message: oneLine(error.message, 240).replace(/(?<![.!?…])$/, '.') },
-      again,
-      details,
-    );
+    showProblem({ ...error, message: oneLine(error.message, 240) }, again, details);
     return;
   }
   const notes = commit?.notes ?? [];

@@ -53,7 +53,8 @@ export class Attention implements vscode.Disposable {
   release(run: RunReport): 'watching' | 'told' {
     this.followed.delete(run.run);
     this.note(run);
-    const isWatching = this.latest === run.run && Date.now() - this.typedAt > TYPING_MS;
+    const isTyping = Date.now() - this.typedAt <= TYPING_MS || this.panels.isWrittenIn;
+    const isWatching = this.latest === run.run && !isTyping;
     // A diff that is swapped for one much like it looks like a button that did nothing. A problem has its own message.
     if (this.isOfferedAgain(run) && !run.error) notifyOfNewOffer(run, isWatching);
     else if (!isWatching) notify(run);

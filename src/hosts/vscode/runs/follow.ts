@@ -26,17 +26,17 @@ export async function watch(
   { attention }: Editor,
   { app, begun, after }: Following,
   listener: Listener,
-  token: vscode.CancellationToken,
+  token?: vscode.CancellationToken,
 ): Promise<{ report: RunReport; watching: boolean }> {
   const { run } = begun;
   attention.follow(run);
   const subscriptions = [app.subscribe(run, 0, listener), logEvents(app, begun, after)];
-  const cancellation = token.onCancellationRequested(() => reporting(() => app.call('run.pause', { run })));
+  const cancellation = token?.onCancellationRequested(() => reporting(() => app.call('run.pause', { run })));
   try {
     const report = await app.call('run.wait', { run });
     return { report, watching: attention.release(report) === 'watching' };
   } finally {
-    cancellation.dispose();
+    cancellation?.dispose();
     for (const unsubscribe of subscriptions) unsubscribe();
   }
 }
@@ -47,9 +47,19 @@ export async function followWithProgress(
   begun: RunReport,
   after = begun.seq,
 ): Promise<void> {
+  const following = { app, begun, after };
+  // A panel tells of the work itself, and a notification would cover its reply box.
+  const { report, watching } = await (editor.panels.has(begun.run)
+    ? watch(editor, following, {})
+    : watchInNotification(editor, following));
+  await present(editor, app, report, watching);
+}
+
+async function watchInNotification(editor: Editor, following: Following): ReturnType<typeof watch> {
+  const { begun, after } = following;
   const title = begun.demonstration ? 'Gang of 8 (demonstration)' : 'Gang of 8';
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  const { report, watching } = await vscode.window.withProgress(options, (progress, token) => {
+  return vscode.window.withProgress(options, (progress, token) => {
     const steps = new Steps();
     const onEvents: Listener['onEvents'] = (events) => {
       const lines = events.flatMap((event) => {
@@ -59,9 +69,8 @@ export async function followWithProgress(
       });
       if (lines.length > 0) progress.report({ message: plain(lines.at(-1) ?? '') });
     };
-    return watch(editor, { app, begun, after }, { onEvents }, token);
+    return watch(editor, following, { onEvents }, token);
   });
-  await present(editor, app, report, watching);
 }
 
 async function present(editor: Editor, app: App, report: RunReport, watching: boolean): Promise<void> {

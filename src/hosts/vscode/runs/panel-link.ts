@@ -35,6 +35,7 @@ interface Sources {
 export interface Link extends vscode.Disposable {
   /** A page that is not shown is told once it has loaded. */
   unfold(topic: ReceiptLine['topic'], isShown: boolean): void;
+  isWrittenIn(): boolean;
 }
 
 export function connect(webview: vscode.Webview, run: string, { app, runs, contributions }: Sources): Link {
@@ -47,6 +48,7 @@ export function connect(webview: vscode.Webview, run: string, { app, runs, contr
   let status = '';
   let shown: RunReport | undefined;
   let held: ToPanel | undefined;
+  let isWrittenIn = false;
   const send = (message: ToPanel): unknown => open && webview.postMessage(message);
 
   /** Another extension may be slow, so its part follows by itself, and only the newest is shown. */
@@ -98,10 +100,14 @@ export function connect(webview: vscode.Webview, run: string, { app, runs, contr
       case 'ready':
         // A hidden webview is torn down, and starts from nothing when it is shown again.
         sent = 0;
+        isWrittenIn = false;
         if (held) send(held);
         held = undefined;
         onLive(live);
         return update();
+      case 'writing':
+        isWrittenIn = message.isWriting;
+        return;
       case 'event': {
         const event = events[message.seq - 1];
         return event && send({ kind: 'event', event });
@@ -151,6 +157,7 @@ export function connect(webview: vscode.Webview, run: string, { app, runs, contr
   );
   return {
     dispose: () => parts.dispose(),
+    isWrittenIn: () => isWrittenIn,
     unfold(topic, isShown) {
       if (isShown && sent !== undefined) send({ kind: 'unfold', topic });
       else held = { kind: 'unfold', topic };

@@ -33,7 +33,12 @@ export function showProblem({ code, message, hint }: Problem, ...buttons: vscode
   const isCut = gist !== oneLine(message, message.length);
   const rest = isCut && buttons.length === 0 ? [{ title: 'Show Output', command: 'gangOf8.showOutput' }] : [];
   void vscode.window
-    .showErrorMessage(plain(editorHint(`${gist} ${hint}`)), ...remedyFor(code), ...buttons, ...rest)
+    .showErrorMessage(
+      plain(editorHint(`${gist.replace(/(?<![.!?…:])$/, '.')} ${hint}`)),
+      ...remedyFor(code),
+      ...buttons,
+      ...rest,
+    )
     .then(press);
 }
 
