@@ -18,7 +18,7 @@ export const times = <T>(amount: number, make: (n: number) => T) =>
 export const pathOf = (n: number) =>
   `packages/p${Math.floor(n / 400)}/src/area${Math.floor(n / 20) % 20}/module${n}.js`;
 
-const sourceOf = (n: number) =>
+export const sourceOf = (n: number) =>
   times(
     16,
     (line) => `export function step${n}x${line}(input) {\n  return input.map((item) => item * ${line});\n}\n`,

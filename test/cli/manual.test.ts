@@ -8,12 +8,13 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { loadConfig } from '../../src/app/config/file.ts';
 import { TeamManifest } from '../../src/protocol/config/team.ts';
+import { FIRST, FIX, replays } from '../evaluation/history.ts';
 import { CLI, gang8, gang8Json, withSeats } from '../support/cli.ts';
 import { machine } from '../support/machine.ts';
 import { ownFile, plan } from '../support/script.ts';
 import { serve } from '../support/servers.ts';
 import { program } from '../support/surface.ts';
-import { ROOT } from '../support/tools.ts';
+import { ROOT, tools } from '../support/tools.ts';
 
 const PAGES = [
   'README.md',
@@ -53,6 +54,9 @@ const OUTCOMES: [example: RegExp, printed: RegExp, file?: string][] = [
   [/^gang8 export --all/, /runs\.jsonl/, 'runs.jsonl'],
   [/^gang8 config set/, /limits\.usd/],
   [/^gang8 config show/, /limits\.calls +90 .*limits\.usd +2 /s],
+  [/^gang8 eval --dry-run/, /Fix the sum.*1 case of 2/s],
+  [/^gang8 eval --yes/, /claude\+codex +1 of 1/],
+  [/^gang8 eval --show --apply/, /The roles are written/],
   [/^gang8 install --dry-run/, /Would.*\.claude\.json/is],
   [/^gang8 install --check/, /up to date/],
   [/^gang8 install/, /claude: 12 files added/],
@@ -86,6 +90,18 @@ async function reader() {
   return { home, shell, cast };
 }
 
+/** Gives the project a past commit to redo, and the lead its answer. */
+async function addCase({ home, shell, cast }) {
+  const commit = (message) =>
+    shell(`git add . && git -c user.name=Test -c user.email=test@example.test commit -q ${message}`);
+  home.link(tools.bubblewrap).write(FIRST);
+  await commit('--amend -m First');
+  home.write(FIX);
+  await commit('-m "Fix the sum"');
+  await shell('gang8 config set commands.sandboxed allow && gang8 config set commands.test "node --test"');
+  cast.script.lead = replays;
+}
+
 /** The run that a line speaks of, in the state that the page describes. */
 async function runFor(line, { home, cast }) {
   if (/^gang8 (approve|answer) RUN/.test(line)) return gang8Json(home, 'goal', '--plan', 'Build it.');
@@ -94,10 +110,11 @@ async function runFor(line, { home, cast }) {
   return gang8Json(home, 'goal', 'Build it.').finally(() => Object.assign(cast.script, { author: ownFile }));
 }
 
-test.runIf(isPosix).each(PAGES.filter((page) => commandsOf(page).length > 0))(
+test.runIf(isPosix).for(PAGES.filter((page) => commandsOf(page).length > 0))(
   'the commands in %s work',
-  async (page) => {
+  async (page, { skip }) => {
     const user = await reader();
+    if (page === 'docs/evaluation.md') await (tools.bubblewrap ? addCase(user) : skip());
     let hasRun = false;
     for (const line of commandsOf(page)) {
       if (line.includes('gang8 serve')) {

@@ -108,6 +108,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     seats.cast.script = {};
     await editor.row('Runs', 'take your time').filter({ hasText: 'Paused' }).click();
     await editor.panel.getByRole('button', { name: 'Resume', exact: true }).click();
+    await editor.panel.getByText('Checked by bob').waitFor();
     await editor.panel.getByText('Worth the wait.').waitFor();
     expect(seats.cast.calls).toEqual(['ada/lead', 'bob/reviewer', 'bob/reviewer']);
   });
@@ -128,8 +129,10 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
       lead: `${hostile}\n${artifact('h.txt', 'h\n')}`,
       'bob/reviewer': fail({ path: 'h.txt', claim: hostile }),
     };
-    const dangerous =
-      'img[src*="127.0.0.1"]:not(.icon, .avatar), script, a:is([data-href^="command:"], [href^="command:"]):not([data-href^="command:gangOf8.showEvidence?"]), a[href^="javascript:"]';
+    const ours = ['showEvidence', 'showRun', 'showChangeSoFar', 'openStaged'].map(
+      (name) => `[data-href^="command:gangOf8.${name}?"]`,
+    );
+    const dangerous = `img[src*="127.0.0.1"]:not(.icon, .avatar), script, a:is([data-href^="command:"], [href^="command:"]):not(${ours}), a[href^="javascript:"]`;
 
     const reply = await editor.chat('@gang be difficult');
     await reply.locator('a', { hasText: 'DISPUTED' }).waitFor();

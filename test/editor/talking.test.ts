@@ -107,7 +107,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
       reviewer: [PASS, verdict, PASS],
     };
     const offer = await editor.chat('@gang write a word');
-    await offer.getByText('Deliver 1 file?').waitFor();
+    await editor.comment('Written by ada').waitFor();
     await offer
       .locator('p', { hasText: 'ada created' })
       .locator('a', { hasText: 'word.txt' })

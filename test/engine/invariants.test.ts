@@ -1,4 +1,5 @@
 // One group for each invariant in docs/architecture.md.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -6,6 +7,7 @@ import { execa } from 'execa';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { GIVEN_MODE } from '../../src/modes/build/given.ts';
 import { BLIND_MODE } from '../../src/protocol/run/conversation.ts';
 import { ROUTES } from '../../src/protocol/run/modes.ts';
 import { gang } from '../support/gang.ts';
@@ -127,7 +129,7 @@ test('3. modes, the workflow and the agent reach time, chance and the network on
 });
 
 describe('4. only the app and the modes know which mode is running', () => {
-  const MODES = [...Object.keys(ROUTES), 'auto', 'team', 'record', BLIND_MODE];
+  const MODES = [...Object.keys(ROUTES), 'auto', 'team', 'record', BLIND_MODE, GIVEN_MODE];
 
   /** Whether the code reads a `mode`, or compares something with a mode's name. */
   function knowsModes(code: string) {

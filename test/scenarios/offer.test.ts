@@ -50,7 +50,7 @@ test('a run that waits cannot be deleted, and one that has ended can', async () 
   await expect(app.call('run.delete', first)).rejects.toThrow('waits for you');
   await approve();
   await app.call('run.delete', first);
-  expect(await app.call('run.list', {})).toEqual({ runs: [] });
+  expect((await app.call('run.list', {})).runs).toEqual([]);
 });
 
 test('a huge unchanged line beside an edit is not read at length, and the reviewer is told so', async () => {

@@ -157,8 +157,10 @@ test('a reply revises a waiting offer, resumes a paused run, and follows up on o
   const { ask, act, approve, machine, app } = gang({
     files: { 'rates.txt': 'one\ntwo\n' },
     script: { lead: obeying },
+    config: { limits: { calls: 1 } },
   });
-  const { run } = await ask('Add a price.', { limits: { calls: 1 } });
+  const { run } = await ask('Add a price.');
+  await app.call('config.set', { key: 'limits.calls', value: 50 });
   const say = (text, attach) => act('run.say', { run, text, attach });
   expect(await say('Go on.')).toMatchObject({ run, status: 'awaiting_approval' });
   const selection = [{ kind: 'path', path: 'rates.txt', lines: [2, 2] }];
