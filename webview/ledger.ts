@@ -1,5 +1,4 @@
 // What the panel knows of a run. Each event is taken in once, so an update costs only what it adds.
-
 import { Steps } from '../src/protocol/display/steps.ts';
 import type { EventOf, RunEvent } from '../src/protocol/run/events.ts';
 import { endsWork, fold, type RunState, reduce } from '../src/protocol/run/state.ts';

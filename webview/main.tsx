@@ -1,5 +1,4 @@
 // The run panel. It folds the same events with the same reducer as every other host.
-
 import { type JSX, render } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Extras } from '../src/protocol/display/panel-messages.ts';

@@ -1,5 +1,4 @@
 // Sends a session's next messages, and keeps its conversation within the seat's window.
-
 import { imagesOf, type Message, type SeatResult, textsOf } from '../engine/ports/seats.ts';
 import type { Run } from '../engine/run.ts';
 import { CARRIED } from '../protocol/run/request.ts';

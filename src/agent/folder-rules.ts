@@ -1,5 +1,4 @@
 // The rules of the folders in which a seat works, which it is given once it touches their files.
-
 import type { Run } from '../engine/run.ts';
 import { paragraphs } from '../protocol/text/markup.ts';
 import { unique } from '../protocol/text/words.ts';

@@ -1,5 +1,4 @@
 // What every seat is told about the project, gathered once per run.
-
 import type { Run } from '../engine/run.ts';
 import { paragraphs, tagged } from '../protocol/text/markup.ts';
 import { showAttachments } from './attachments.ts';

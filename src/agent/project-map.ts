@@ -1,5 +1,4 @@
 // A map of the project that fits a prompt: folders are opened from the top until the space is used.
-
 import { count } from '../protocol/text/words.ts';
 import { SOURCE_FOLDER } from '../protocol/work/paths.ts';
 import { endOf, inside } from '../protocol/work/sorted-paths.ts';

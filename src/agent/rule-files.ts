@@ -1,9 +1,9 @@
 // Finds the files of rules that a project keeps for coding agents, with what they import, and fits them to a prompt.
-
 import type { Services } from '../engine/ports/services.ts';
 import { cut } from '../protocol/text/cut.ts';
 import { paragraphs, tagged } from '../protocol/text/markup.ts';
 import { oneLine, unique } from '../protocol/text/words.ts';
+import { fairShare } from './window.ts';
 
 export interface ShownRules {
   text: string;
@@ -49,10 +49,13 @@ export async function rulesOf(
   }
   const { files, unread } = await withImports(reader, found.slice(0, MAX_FILES), known);
   const left = [...found.slice(MAX_FILES).map(({ path }) => path), ...unread];
-  const shares = sharesOf(files);
+  const share = fairShare(
+    files.map(({ text }) => text.length),
+    MAX_CHARS,
+  );
   return {
     text: paragraphs(
-      ...files.map((file) => show(file, shares.get(file) ?? 0)),
+      ...files.map((file) => show(file, share)),
       left.length > 0 && `These rule files are not shown here: ${oneLine(left.join(', '), 1500)}`,
     ),
     files: files.map(({ path }) => path),
@@ -119,18 +122,6 @@ function resolve(prefix: string, importer: string, mention: string): string | un
     parts.shift();
   }
   return '../'.repeat(home.length) + parts.join('/');
-}
-
-/** How much of each is shown. Short files come whole, and long ones share the rest, so that none crowds another out. */
-function sharesOf(files: RuleFile[]): Map<RuleFile, number> {
-  const shares = new Map<RuleFile, number>();
-  let room = MAX_CHARS;
-  for (const file of files.toSorted((a, b) => a.text.length - b.text.length)) {
-    const share = Math.min(file.text.length, Math.floor(room / (files.length - shares.size)));
-    shares.set(file, share);
-    room -= share;
-  }
-  return shares;
 }
 
 function show({ path, text, folder, importer }: RuleFile, share: number): string {

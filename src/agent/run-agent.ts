@@ -1,5 +1,4 @@
 // The loop of every role: send, carry out the skills that the reply asks for, and go on until a reply can be used.
-
 import { type Message, textsOf } from '../engine/ports/seats.ts';
 import type { Run } from '../engine/run.ts';
 import type { Calling } from '../protocol/seats.ts';

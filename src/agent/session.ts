@@ -1,5 +1,4 @@
 // One seat's conversation: where it stands in the log, the staged files, and what the seat has been shown.
-
 import * as z from 'zod';
 import type { Ran, UsedCommand } from '../engine/ports/commands.ts';
 import type { Message } from '../engine/ports/seats.ts';

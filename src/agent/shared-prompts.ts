@@ -1,5 +1,4 @@
 // The parts of a prompt that every role shares.
-
 import type { Calling } from '../protocol/seats.ts';
 import { bullets } from '../protocol/text/markup.ts';
 import type { ToolSpec } from '../protocol/tool-spec.ts';

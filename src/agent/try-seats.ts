@@ -1,5 +1,4 @@
 // Gets one job done by the first seat that can do it.
-
 import type { Run } from '../engine/run.ts';
 import { startingWith } from '../policy/roles.ts';
 import type { Problem } from '../protocol/problem.ts';

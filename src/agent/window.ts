@@ -1,5 +1,4 @@
 // How much fits a seat's context window. Sizes are in bytes, which follow tokens in every script.
-
 import type { Run } from '../engine/run.ts';
 import { cut } from '../protocol/text/cut.ts';
 import { windowIn } from '../protocol/usage/window.ts';
@@ -46,4 +45,15 @@ export function fitted(text: string, room: number): string {
     return short;
   };
   return DISPENSABLE.reduce((rest, part) => (excess > 0 ? rest.replace(part, shorten) : rest), text);
+}
+
+/** The most that one text may take, so that all fit: short ones stay whole, and long ones share the rest. */
+export function fairShare(sizes: number[], room: number): number {
+  let left = room;
+  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (sizes.length - index));
+    if (size > share) return share;
+    left -= size;
+  }
+  return room;
 }

@@ -1,5 +1,4 @@
 // What is checked before any operation: whether this caller may ask for it.
-
 import { OPERATIONS, type OperationName } from '../protocol/operations/table.ts';
 import { GangError } from '../protocol/problem.ts';
 import { BLIND_MODE } from '../protocol/run/conversation.ts';

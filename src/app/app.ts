@@ -1,5 +1,4 @@
 // The coordinator for one project. Every host reaches it through one table of operations and one subscription.
-
 import { parseInput } from '../protocol/operations/input.ts';
 import {
   type InputOf,

@@ -1,5 +1,4 @@
 // The step that costs money: admitted before it starts, and on disk before anything builds on it.
-
 import type { EventOf, RunStart } from '../protocol/run/events.ts';
 import type { RunState } from '../protocol/run/state.ts';
 import type { Role } from '../protocol/seats.ts';

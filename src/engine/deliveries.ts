@@ -1,5 +1,4 @@
 // The step that writes to the project. It takes no signal: a stop waits for it, so none can leave half a change.
-
 import { GangError, type Problem } from '../protocol/problem.ts';
 import { type Changeset, seal } from '../protocol/work/changeset.ts';
 import type { Execution } from './execution.ts';

@@ -1,5 +1,4 @@
 // One execution of a run in one process: from taking ownership until it ends or nothing more can be done.
-
 import { toProblem } from '../protocol/problem.ts';
 import type { Ending, EventBody } from '../protocol/run/events.ts';
 import type { Live } from '../protocol/run/live.ts';

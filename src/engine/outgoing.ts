@@ -1,5 +1,4 @@
 // What every call passes through, whichever mode worded it.
-
 import type { Guidance } from '../protocol/run/request.ts';
 import { MAX } from '../protocol/size-limits.ts';
 import { paragraphs, tagged } from '../protocol/text/markup.ts';

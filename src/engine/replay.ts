@@ -1,5 +1,4 @@
 // What the log already holds, by step key.
-
 import { fingerprint } from '../protocol/hash.ts';
 import type { Problem } from '../protocol/problem.ts';
 import type { EventOf, RunEvent } from '../protocol/run/events.ts';

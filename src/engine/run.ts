@@ -1,6 +1,5 @@
 // What a mode receives. Modes, the workflow and the agent reach files, time, chance and the network only
 // through this, so running one again from the top takes the same path and repeats nothing.
-
 import type { ZodType } from 'zod';
 import type { Problem } from '../protocol/problem.ts';
 import type { Ending, Note, RunStart } from '../protocol/run/events.ts';

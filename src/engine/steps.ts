@@ -1,5 +1,4 @@
 // `Run`, implemented: each kind of step looks in the log first, and otherwise acts and records.
-
 import type { ZodType } from 'zod';
 import { fingerprint } from '../protocol/hash.ts';
 import type { Problem } from '../protocol/problem.ts';

@@ -1,6 +1,5 @@
 // The conversations of a run, rebuilt from its log. A call records only what it adds, and what was sent once is sent
 // again byte for byte: providers' caches depend on that.
-
 import type { EventOf } from '../protocol/run/events.ts';
 import { CARRIED, type CarriedSession } from '../protocol/run/request.ts';
 import type { ToolSpec } from '../protocol/tool-spec.ts';

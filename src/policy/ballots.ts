@@ -1,5 +1,4 @@
 // Who judges a contest, what each judge sees, and how the ballots add up.
-
 import { fingerprint } from '../protocol/hash.ts';
 import type { Ballot } from '../protocol/run/deliberation.ts';
 import { MAX_JUDGES } from '../protocol/run/modes.ts';

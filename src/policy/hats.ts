@@ -1,6 +1,7 @@
 // What keeps a blind council blind.
 import type { Problem } from '../protocol/problem.ts';
 import type { SeatInfo } from '../protocol/seats.ts';
+import { escapeRegExp } from '../protocol/text/escapes.ts';
 
 const COLOURS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'white', 'black'];
 const MAKES =
@@ -20,7 +21,7 @@ export function hatAt(place: number): string {
 /** Masks the sentences in which a seat names itself. Other mentions stay, since they may be its advice. */
 export function withoutSelf(text: string, { id, model }: SeatInfo): string {
   // A short id, such as "a", is also a word.
-  const own = [model ?? '', id].filter((name) => name.length > 2).map((name) => name.replace(/\W/g, '\\$&'));
+  const own = [model ?? '', id].filter((name) => name.length > 2).map(escapeRegExp);
   const name = `\\b(?:${[...own, `(?:${MAKES})${VERSION}`].join('|')})\\b`;
   const introductions = [
     `(?<=\\b(?:I am|I['’]m|my name is|speaking as)[ *_]{1,3})${name}(?=[*_]{0,2}(?:[,.;:!(]| (?:and|from|by|based on|powered by|running on)\\b| \\(| ?[—–]|$))`,

@@ -1,5 +1,4 @@
 // Who may check whose work.
-
 import { listOf, unique } from '../protocol/text/words.ts';
 import type { Check } from '../protocol/work/check.ts';
 import type { Team } from './roles.ts';

@@ -1,5 +1,4 @@
 // Whether a plan can be built. No author is called on one that cannot.
-
 import { unique } from '../protocol/text/words.ts';
 import { ancestorsOf } from '../protocol/work/package-order.ts';
 import { checkPath, parentsOf, pathKey } from '../protocol/work/paths.ts';

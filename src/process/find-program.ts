@@ -47,7 +47,7 @@ export function findOnPath(name: string, env: Environment): string | undefined {
   return places.flatMap((place) => suffixes.map((suffix) => place + suffix)).find(isExecutable);
 }
 
-function isExecutable(file: string): boolean {
+export function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

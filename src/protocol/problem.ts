@@ -12,6 +12,11 @@ export class GangError extends Error {
   }
 }
 
+/** For a request that does not fit the state of its run. */
+export function notOpen(run: string, message: string): GangError {
+  return new GangError('not_open', message, `See where it stands with \`gang8 show ${run}\`.`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -77,6 +77,10 @@ export function isUsable({ state }: Health): boolean {
   return state === 'ready' || state === 'unknown' || state === 'cooling_down';
 }
 
+export function canWork({ enabled, health }: Pick<SeatStatus, 'enabled' | 'health'>): boolean {
+  return enabled && isUsable(health);
+}
+
 export const SeatStatus = SeatInfo.extend({
   enabled: z.boolean(),
   lead: z.boolean(),

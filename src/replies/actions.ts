@@ -1,6 +1,5 @@
 // The lines that start an action. Keywords in capitals always count; other spellings count only where
 // they cannot be prose, because "Edit: I was wrong above" is an ordinary sentence.
-
 import type { EditBlock } from './blocks.ts';
 import { closes, nextLineOf, readArtifactBody, readEditBlocks, SEARCH_MARKER } from './blocks.ts';
 import { findObjects } from './json.ts';

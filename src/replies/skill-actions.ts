@@ -1,5 +1,4 @@
 // The skills that are another spelling of an action. Seats that call tools have only these, and others use them from habit.
-
 import { splitLines, withoutEnd } from '../protocol/text/lines.ts';
 import type { Action } from './actions.ts';
 import type { EditBlock } from './blocks.ts';

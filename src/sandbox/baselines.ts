@@ -1,5 +1,4 @@
 // What a command gave on the project without any change. It holds while the installed packages stay as they are too.
-
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type Baselines, Ran } from '../engine/ports/commands.ts';

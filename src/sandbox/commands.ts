@@ -1,5 +1,4 @@
 // The commands of one run. What starts programs is loaded when the first one is due.
-
 import { randomUUID } from 'node:crypto';
 import type { Commands } from '../engine/ports/commands.ts';
 import type { Files, Machine } from '../engine/ports/services.ts';

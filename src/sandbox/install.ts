@@ -1,5 +1,4 @@
 // Packages for one run. They go into a folder of the run's own, and none of their code runs on the way in.
-
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';

@@ -33,3 +33,12 @@ export async function removeLeftovers({ packages, copies, trees }: Places): Prom
     .map((name) => join(dirname(copies), name));
   await Promise.all([packages, trees, ...left].map(removeFolder));
 }
+
+/** A sparse file counts for what it takes. */
+export async function diskUsage(path: string): Promise<number> {
+  const found = await lstat(path).catch(() => undefined);
+  if (!found?.isDirectory()) return found ? Math.min(found.size, found.blocks * 512 || found.size) : 0;
+  let size = 0;
+  for (const name of await readdir(path).catch(() => [])) size += await diskUsage(join(path, name));
+  return size;
+}

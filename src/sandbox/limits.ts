@@ -1,11 +1,11 @@
 // Limits on memory, disk and processes. Real use is measured, because Node, Go and Java reserve far more address
 // space than they touch, and fail under a limit on that.
-import { lstat, readdir, statfs } from 'node:fs/promises';
+import { statfs } from 'node:fs/promises';
 import { totalmem } from 'node:os';
-import { join } from 'node:path';
 import { type Member, memoryOf } from '../process/family.ts';
 import { megabytes } from '../protocol/size-limits.ts';
 import type { CommandsConfig } from '../protocol/work/command.ts';
+import { diskUsage } from './leftovers.ts';
 
 export interface Limits {
   /** In bytes. */
@@ -59,18 +59,10 @@ export async function meter(limits: Limits): Promise<(members: Member[]) => Prom
     const left = await free();
     if (!(left < floor)) return undefined;
     // Other programs write to the disk too.
-    const used = await sizeOf(folder);
+    const used = await diskUsage(folder);
     floor = left - (disk - used);
     if (used <= disk) return undefined;
     const why = disk < limits.disk ? ', which nearly filled the disk' : ' (commands.limits.diskMb)';
     return { limit: 'disk', ending: `was ended for writing over ${megabytes(disk)}${why}` };
   };
-}
-
-async function sizeOf(path: string): Promise<number> {
-  const found = await lstat(path).catch(() => undefined);
-  if (!found?.isDirectory()) return found ? Math.min(found.size, found.blocks * 512 || found.size) : 0;
-  let size = 0;
-  for (const name of await readdir(path).catch(() => [])) size += await sizeOf(join(path, name));
-  return size;
 }

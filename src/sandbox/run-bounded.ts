@@ -1,5 +1,4 @@
 // Runs one program within bounds of time, output, memory, disk and processes.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OnOutput, Ran } from '../engine/ports/commands.ts';
 import { type Launch, supervise } from '../process/supervisor.ts';
@@ -15,6 +14,8 @@ const LOOK_MS = process.platform === 'linux' ? 250 : 1000;
 export interface Bounded extends Launch {
   limits?: Limits;
   onOutput?: OnOutput;
+  /** The time that its seat asked for. It holds if it is the shorter. */
+  wanted?: number;
   /** A path by which the program knows a folder, and the one to give in its output. */
   alias?: [string, string];
   /** What, other than the code, may have made it fail with this output. */
@@ -22,7 +23,7 @@ export interface Bounded extends Launch {
 }
 
 export async function runBounded(
-  { limits, alias, explain, onOutput, ...launch }: Bounded,
+  { limits, alias, explain, onOutput, wanted, ...launch }: Bounded,
   timeout: number,
   signal: AbortSignal,
   output = new Output(),
@@ -37,10 +38,9 @@ export async function runBounded(
     endProgram();
   };
   const stop = (): void => end('was stopped');
-  const timer = setTimeout(
-    () => end(`was ended after ${duration(timeout)} (commands.timeout)`, 'time'),
-    timeout,
-  );
+  const [time, source] =
+    wanted && wanted < timeout ? [wanted, 'the "timeout" of the call'] : [timeout, 'commands.timeout'];
+  const timer = setTimeout(() => end(`was ended after ${duration(time)} (${source})`, 'time'), time);
   signal.addEventListener('abort', stop);
   child.once('exit', () => clearTimeout(timer));
   let showing: NodeJS.Timeout | undefined;
@@ -79,4 +79,8 @@ export async function runBounded(
     ...printed,
     ...(exitCode ? await explain?.(printed.output, exitCode) : {}),
   };
+}
+
+export function neverStarted(ending: string, output = ''): Ran {
+  return { exit: null, cut: 'start', ending, output, failing: [], produced: {} };
 }

@@ -1,5 +1,4 @@
 // Runs commands on copies of the project: a fresh one for a gate, and a lasting one for an author.
-
 import { mkdtemp, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
@@ -15,7 +14,7 @@ import { Installs } from './install.ts';
 import { launchIn } from './launch.ts';
 import { type Places, removeFolder } from './leftovers.ts';
 import { Output } from './output/output.ts';
-import { runBounded } from './run-bounded.ts';
+import { neverStarted, runBounded } from './run-bounded.ts';
 import { ownCopies } from './supply/own-copies.ts';
 import { capture } from './tree/capture.ts';
 import { ProjectCopy } from './tree/copy.ts';
@@ -77,8 +76,7 @@ export class CommandRunner {
       const nothing = { changes: [], takenBack: [], refreshed: [], isRebuilt };
       const refreshed = await this.prepare(tree, job, signal).catch(notRun);
       if (!Array.isArray(refreshed)) return { ...nothing, ...refreshed };
-      const timeout = Math.min(job.timeout ?? config.timeout, config.timeout);
-      const ran = await this.runIn(tree, job, { ...config, timeout }, signal);
+      const ran = await this.runIn(tree, job, config, signal);
       signal.throwIfAborted();
       try {
         const captured = await capture(tree.copy, job.staged, signal);
@@ -118,7 +116,7 @@ export class CommandRunner {
 
   private async runIn(
     { scratch, copy }: WorkTree,
-    job: Omit<Job, 'produces'>,
+    job: Omit<Job, 'produces'> & Pick<TreeJob, 'timeout'>,
     config: CommandsConfig,
     signal: AbortSignal,
   ): Promise<Ran> {
@@ -141,7 +139,12 @@ export class CommandRunner {
       config: lender ? { ...config, share: [] } : config,
     });
     const output = new Output([copy.folder, scratch], (line) => masker.maskLine(line));
-    const ran = await runBounded({ ...launch, onOutput: job.onOutput }, config.timeout, signal, output);
+    const ran = await runBounded(
+      { ...launch, onOutput: job.onOutput, wanted: job.timeout },
+      config.timeout,
+      signal,
+      output,
+    );
     const whole = output.whole && (await files.blobs.put(await files.concealKeys(masker.mask(output.whole))));
     return { ...ran, whole, produced: {} };
   }
@@ -149,6 +152,5 @@ export class CommandRunner {
 
 function notRun(error: unknown): Ran {
   if (!(error instanceof Unavailable)) throw error;
-  const ending = `was not run: ${error.message.replace(/\.$/, '')}`;
-  return { exit: null, cut: 'start', ending, output: '', failing: [], produced: {} };
+  return neverStarted(`was not run: ${error.message.replace(/\.$/, '')}`);
 }

@@ -1,6 +1,7 @@
 // Works out how a project's tests are usually run. That names a command; it never allows one.
 import { sep } from 'node:path';
 import { textIn, type View } from '../engine/ports/view.ts';
+import { objectIn } from '../protocol/text/json.ts';
 
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm test', 'yarn.lock': 'yarn test', 'bun.lock': 'bun run test' };
 export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
@@ -46,9 +47,5 @@ function hasTestScript(manifest: string): boolean {
 }
 
 export function scriptsIn(manifest: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(manifest).scripts);
-  } catch {
-    return {};
-  }
+  return Object(objectIn(manifest)?.scripts);
 }

@@ -1,5 +1,4 @@
 // The seats of a machine whose config lists none: the usual seven, and whatever else can be found on it.
-
 import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/find-program.ts';
 import type { SeatConfig } from '../protocol/config/seat.ts';

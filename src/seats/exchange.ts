@@ -1,5 +1,4 @@
 // One call to one seat: which model, how long a silence, what it cost, and no key in what comes back.
-
 import type { Quote, SeatRequest, SeatResult } from '../engine/ports/seats.ts';
 import { messageOf } from '../protocol/problem.ts';
 import type { Price } from '../protocol/seats.ts';
@@ -14,7 +13,7 @@ import { historyFor } from './history.ts';
 import { masked, maskedStream, withoutEchoes } from './keys/secret-keys.ts';
 import { meets } from './model-names.ts';
 import type { Profile } from './profile.ts';
-import { type Answer, cutOff, failure } from './transport.ts';
+import { type Answer, cutOff, failure, onlyReasoning } from './transport.ts';
 
 const MESSAGE_CHARS = 600;
 
@@ -152,8 +151,7 @@ async function watched(seat: Profile, request: SeatRequest, signal: AbortSignal)
     return request.tools
       ? result
       : { ...result, ...failure('refusal', 'It called a tool, and was offered none.') };
-  if (isThoughtAlone(result.text))
-    return { ...result, ...failure('empty', 'Its reply held only reasoning.') };
+  if (isThoughtAlone(result.text)) return { ...result, ...onlyReasoning() };
   return result.text.trim() ? result : { ...result, ...failure('empty', 'Its reply was empty.') };
 }
 

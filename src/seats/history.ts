@@ -1,15 +1,11 @@
 // A conversation as one model may be sent it.
 import type { Image, Turn } from '../engine/ports/seats.ts';
-import { fingerprint } from '../protocol/hash.ts';
 import { paragraphs } from '../protocol/text/markup.ts';
 import { count } from '../protocol/text/words.ts';
-
-/** Mistral's templates want exactly so many letters and digits, which every other provider takes. */
-const ID_CHARS = 9;
+import { callId } from './api/tool-calls.ts';
 
 /** Reasoning is signed for the model that wrote it. Of another's reply, only the text and the calls carry over. */
 export function historyFor(reader: string, turns: readonly Turn[], hasVision: boolean): Turn[] {
-  const idAt = (turn: number, place: number): string => fingerprint([turn, place]).slice(0, ID_CHARS);
   const isForeign = (turn?: Turn): boolean => turn?.by !== reader;
   const shown = <Part extends { text: string; images?: Image[] }>(part: Part): Part => {
     const unseen = hasVision ? 0 : (part.images?.length ?? 0);
@@ -21,10 +17,10 @@ export function historyFor(reader: string, turns: readonly Turn[], hasVision: bo
     const { role, text, images, calls, results } = shown(turn);
     if (role === 'assistant')
       return isForeign(turn)
-        ? { role, text, images, calls: calls?.map((call, place) => ({ ...call, id: idAt(at, place) })) }
+        ? { role, text, images, calls: calls?.map((call, place) => ({ ...call, id: callId(at, place) })) }
         : { ...turn, text };
     const answers = results?.map((result, place) =>
-      shown(isForeign(turns[at - 1]) ? { ...result, id: idAt(at - 1, place) } : result),
+      shown(isForeign(turns[at - 1]) ? { ...result, id: callId(at - 1, place) } : result),
     );
     return { role, text, images, ...(answers && { results: answers }) };
   });

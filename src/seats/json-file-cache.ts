@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { writeFile } from 'atomically';
 import type * as z from 'zod';
 import { fingerprint } from '../protocol/hash.ts';
-import { parseObject } from './transport.ts';
+import { objectIn } from '../protocol/text/json.ts';
 
 /** One file for each key, replaced whole, so that writers need no lock. */
 export class JsonFileCache<T> {
@@ -15,7 +15,7 @@ export class JsonFileCache<T> {
 
   async get(key: unknown): Promise<T | undefined> {
     const text = await readFile(this.fileOf(key), 'utf8').catch(() => '');
-    return this.schema.safeParse(parseObject(text)).data;
+    return this.schema.safeParse(objectIn(text)).data;
   }
 
   async put(key: unknown, value: T): Promise<void> {

@@ -1,5 +1,4 @@
 // Which seats there are: those that the config lists, or else those that can be found.
-
 import type { Config } from '../protocol/config/config.ts';
 import type { SeatConfig } from '../protocol/config/seat.ts';
 import type { RunStart } from '../protocol/run/events.ts';

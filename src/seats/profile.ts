@@ -1,5 +1,4 @@
 // One seat as it stands: its config, its kind's traits, its key, and what is known of it and of its models.
-
 import type { SeatConfig } from '../protocol/config/seat.ts';
 import { fingerprint } from '../protocol/hash.ts';
 import type { Price } from '../protocol/seats.ts';

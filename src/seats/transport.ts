@@ -1,9 +1,8 @@
 // What one kind of seat is: a way to reach a model, and a way to tell whether it can be reached.
-
 import type { SeatRequest, SeatResult, Turn } from '../engine/ports/seats.ts';
 import type { Environment } from '../process/environment.ts';
 import type { SeatConfig } from '../protocol/config/seat.ts';
-import type { Billing, Health, OfferedModel, Price, SeatFailure } from '../protocol/seats.ts';
+import type { Billing, CallUsage, Health, OfferedModel, Price, SeatFailure } from '../protocol/seats.ts';
 import { paragraphs, tagged } from '../protocol/text/markup.ts';
 import type { Silence } from './health/silence.ts';
 
@@ -106,6 +105,10 @@ export function cutOff(): SeatResult {
   return failure('cut_off', 'The reply was cut at the output limit.');
 }
 
+export function onlyReasoning(): SeatResult {
+  return failure('empty', 'Its reply held only reasoning.');
+}
+
 export function endedEarly(): SeatResult {
   return failure('network', 'The stream ended before the reply did.');
 }
@@ -127,12 +130,13 @@ export function flatten([first, ...later]: readonly Turn[]): string {
   );
 }
 
-/** Undefined unless the text is a JSON object: programs and gateways mix other lines in. */
-export function parseObject<T extends object>(text: string): T | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null ? (value as T) : undefined;
-  } catch {
-    return undefined;
+/** Of several requests. A figure that none has stays unknown. */
+export function totalOf(usages: CallUsage[]): CallUsage {
+  const total: CallUsage = {};
+  for (const usage of usages) {
+    for (const name of ['input', 'cached', 'cacheWrite', 'output', 'usd'] as const)
+      if (usage[name] !== undefined) total[name] = (total[name] ?? 0) + usage[name];
+    if (usage.estimated) total.estimated = true;
   }
+  return total;
 }

@@ -1,5 +1,4 @@
 // The index as a SQLite file. It is only a cache, so one that is stale, damaged or missing is simply begun again.
-
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { writeFile } from 'atomically';

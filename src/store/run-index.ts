@@ -1,6 +1,5 @@
 // Lists runs without reading every log. Each row notes the size and date of the log it was made from, and is remade
 // when they differ.
-
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';

@@ -1,5 +1,4 @@
 // Checks that what a run's events name is stored, and that all that is stored is whole.
-
 import type { RunEvent } from '../protocol/run/events.ts';
 import type { Changeset } from '../protocol/work/changeset.ts';
 import { openBlobs, storedHashes } from './blobs.ts';

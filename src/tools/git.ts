@@ -6,10 +6,9 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import type { Machine } from '../engine/ports/services.ts';
 import { folderPrefix, type View } from '../engine/ports/view.ts';
-import { someOf } from '../protocol/display/unread.ts';
 import { cut } from '../protocol/text/cut.ts';
 import { paragraphs, tagged } from '../protocol/text/markup.ts';
-import { count } from '../protocol/text/words.ts';
+import { count, someOf } from '../protocol/text/words.ts';
 import { hasGeneratedName } from '../protocol/work/generated.ts';
 
 interface Git {

@@ -1,5 +1,4 @@
 // The skills that only look, and so need no approval. policy/permissions.ts has the whole catalogue.
-
 import type { Files, Machine } from '../engine/ports/services.ts';
 import type { Skills } from '../engine/ports/skills.ts';
 import { viewOf } from '../engine/ports/view.ts';

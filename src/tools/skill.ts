@@ -1,5 +1,4 @@
 // What one skill is.
-
 import type * as z from 'zod';
 import type { SkillResult } from '../engine/ports/skills.ts';
 import type { View } from '../engine/ports/view.ts';

@@ -1,5 +1,4 @@
 // Work as it passes through the workflow. All of it is plain data, so it can be repaired long after its mode has ended.
-
 import * as z from 'zod';
 import { SavedSession } from '../agent/session.ts';
 import { Addition, UsedCommand } from '../engine/ports/commands.ts';
@@ -161,4 +160,8 @@ export function ownerOf(drafts: readonly Draft[], path: string | undefined): Dra
     changeset.entries.some((entry) => entry.path === path) ||
     (assignment.outputs ?? producedBy({ builds })).some((output) => output === path);
   return drafts.find(owns) ?? drafts.findLast((draft) => draft.changeset.entries.length > 0) ?? drafts.at(-1);
+}
+
+export function retriesOf(drafts: readonly Draft[]): number {
+  return Math.max(0, ...drafts.map(({ retries = 0 }) => retries));
 }

@@ -1,6 +1,5 @@
 // How every mode ends: gates, a review by a non-author, approval, delivery. A mode hands over drafts and has
 // no say in what follows.
-
 import type { Run } from '../engine/run.ts';
 import type { Ending } from '../protocol/run/events.ts';
 import { NO_CHANGES } from '../protocol/work/changeset.ts';

@@ -155,7 +155,7 @@ describe.runIf(tools.bubblewrap)('the shell', () => {
     await ask();
     const [first, slow, page] = results();
     expect([first.includes('\n52000\n'), page.includes('\n52000\n')]).toEqual([false, true]);
-    expect(slow).toMatch(/1 ?s/);
+    expect(slow).toContain('was ended after 1 s (the "timeout" of the call)');
   });
 
   test("in a goal, a change outside a package's outputs is taken back", async () => {

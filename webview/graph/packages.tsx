@@ -1,5 +1,4 @@
 // A goal's packages: the graph, and the details of the one that is chosen.
-
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { EventOf } from '../../src/protocol/run/events.ts';

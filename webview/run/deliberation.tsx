@@ -1,5 +1,4 @@
 // A council's takes side by side, and a contest's ballots.
-
 import type { JSX } from 'preact';
 import type { Contest } from '../../src/protocol/run/deliberation.ts';
 import type { RunReport } from '../../src/protocol/run/report.ts';

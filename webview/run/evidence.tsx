@@ -1,5 +1,4 @@
 // What gates and reviewers found.
-
 import type { ComponentChildren, JSX } from 'preact';
 import { describeGates } from '../../src/protocol/display/describe.ts';
 import { type Exhibit, evidenceFor } from '../../src/protocol/display/evidence.ts';

@@ -1,5 +1,4 @@
 // Where the run stands.
-
 import type { JSX } from 'preact';
 import { describeOrigin } from '../../src/protocol/display/credits.ts';
 import {

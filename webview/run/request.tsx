@@ -1,5 +1,4 @@
 // What the run waits for, and every way to settle it.
-
 import type { JSX } from 'preact';
 import { choicesFor } from '../../src/protocol/display/choices.ts';
 import type { Pending } from '../../src/protocol/run/request.ts';

@@ -1,5 +1,4 @@
 // The answer, the files, and who checked them on what evidence.
-
 import type { JSX } from 'preact';
 import { gapWarning } from '../../src/protocol/display/review-gaps.ts';
 import type { RunReport } from '../../src/protocol/run/report.ts';

@@ -1,5 +1,4 @@
 // What the seats have done, a line for each step, and what they are in the middle of.
-
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { describeActivity, NOT_YET_CHECKED } from '../../src/protocol/display/describe.ts';

@@ -1,5 +1,4 @@
 // Lets a seat put a question to the person, and wait for the answer.
-
 import { tagged } from '../../protocol/text/markup.ts';
 import { field } from '../../protocol/tool-spec.ts';
 import { inScope, type Tool } from './tool.ts';

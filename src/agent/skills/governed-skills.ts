@@ -1,5 +1,4 @@
 // The skills that are more than a look: they ask a person first, or judge what is staged.
-
 import { bullets, paragraphs } from '../../protocol/text/markup.ts';
 import { NO_CHANGES } from '../../protocol/work/changeset.ts';
 import { describeGate } from '../../protocol/work/check.ts';

@@ -1,5 +1,4 @@
 // Installs packages for the run, and for an author also adds them to the project for good.
-
 import type { Added, Addition, Install } from '../../engine/ports/commands.ts';
 import type { SkillResult } from '../../engine/ports/skills.ts';
 import type { Run } from '../../engine/run.ts';

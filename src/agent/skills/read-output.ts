@@ -1,5 +1,4 @@
 // Results that are too long to show are kept whole, and a seat can page through them.
-
 import type { Run } from '../../engine/run.ts';
 import { cut } from '../../protocol/text/cut.ts';
 import { Masker } from '../../protocol/text/secrets.ts';

@@ -1,5 +1,4 @@
 // The skills that every role has. A task may add others, and anything else is denied.
-
 import type { SkillResult } from '../../engine/ports/skills.ts';
 import type { Run } from '../../engine/run.ts';
 import type { ToolSpec } from '../../protocol/tool-spec.ts';

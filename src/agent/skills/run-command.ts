@@ -1,5 +1,4 @@
 // Runs a command that the user's config or a person has allowed. No other way leads to one.
-
 import * as z from 'zod';
 import type { Job } from '../../engine/ports/commands.ts';
 import { type Install, Ran, type Terms } from '../../engine/ports/commands.ts';

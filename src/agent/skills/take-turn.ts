@@ -1,5 +1,4 @@
 // Carries out the tool calls, or the blocks and SKILL lines, of one reply, in the order written. Each result goes back as data.
-
 import type { CallAnswer, Message } from '../../engine/ports/seats.ts';
 import type { SkillResult } from '../../engine/ports/skills.ts';
 import type { Run } from '../../engine/run.ts';
@@ -10,7 +9,7 @@ import type { Action } from '../../replies/actions.ts';
 import type { Reply } from '../../replies/reply.ts';
 import { ACTION_SKILLS, actionsFor } from '../../replies/skill-actions.ts';
 import type { AgentTask } from '../task.ts';
-import { bytesOf } from '../window.ts';
+import { bytesOf, fairShare } from '../window.ts';
 import { firstPage, roomForResults } from './read-output.ts';
 import { toolNamed } from './registry.ts';
 
@@ -162,15 +161,4 @@ function unknown(name: string): SkillResult {
     ? `${name} is not available in that form here.`
     : `There is no skill named ${name}.`;
   return { ok: false, text: `${what} Use those that you were told of.` };
-}
-
-/** The most that one result may take, so that all fit: short ones stay whole, and long ones share the rest. */
-function fairShare(sizes: number[], room: number): number {
-  let left = room;
-  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (sizes.length - index));
-    if (size > share) return share;
-    left -= size;
-  }
-  return room;
 }

@@ -1,5 +1,4 @@
 // Lends a team's MCP tools to a seat. Every use waits for a person, and whatever goes wrong goes back as data.
-
 import type { SkillResult } from '../../engine/ports/skills.ts';
 import { type Tool, ToolListing } from '../../engine/ports/tools.ts';
 import type { Run } from '../../engine/run.ts';

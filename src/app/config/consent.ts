@@ -1,10 +1,10 @@
 // A person's word on all the sandboxed commands of one project. It is kept in their config, where they can take it back.
-import { findOnPath } from '../../process/find-program.ts';
 import type { OutputOf } from '../../protocol/operations/table.ts';
 import { GangError, messageOf } from '../../protocol/problem.ts';
 import { type CommandsConfig, commandsIn } from '../../protocol/work/command.ts';
 import type { Host } from '../host.ts';
 import { put } from '../roster/seat-edits.ts';
+import { machineOf } from '../runs/repository.ts';
 import { editConfig, loadConfig } from './file.ts';
 import { type ConfigPlace, configPlace } from './places.ts';
 
@@ -15,7 +15,7 @@ export async function showConsent(host: Host, root: string): Promise<OutputOf<'c
   if (sandboxed === 'allow' || commands.perProject[root]?.sandboxed || backend === 'mock')
     return { sandboxed, due: false };
   const { checkSandbox } = await import('../../sandbox/find-sandbox.ts');
-  const { sandbox } = await checkSandbox(commands, { env, find: (program) => findOnPath(program, env) });
+  const { sandbox } = await checkSandbox(commands, machineOf(env));
   return { sandboxed, due: sandbox !== 'none' };
 }
 

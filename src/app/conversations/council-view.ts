@@ -1,5 +1,4 @@
 // A blind council as its conductor may see it: by hat, with nothing that names a seat until the reveal.
-
 import { blindProblem, withoutSelf } from '../../policy/hats.ts';
 import type { CouncilStatus, HatAnswer, HatStatus } from '../../protocol/operations/conversations.ts';
 import { GangError, type Problem } from '../../protocol/problem.ts';

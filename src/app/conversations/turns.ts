@@ -1,5 +1,4 @@
 // What councils and chats do alike with the runs in which their seats speak.
-
 import { parseInput } from '../../protocol/operations/input.ts';
 import { type InputOf, OPERATIONS } from '../../protocol/operations/table.ts';
 import { GangError, toProblem } from '../../protocol/problem.ts';

@@ -1,5 +1,4 @@
 // Commits what a run has delivered. It follows the run's end, so that no hook can put the delivery in doubt.
-
 import type { Log } from '../../engine/ports/store.ts';
 import { GangError, toProblem } from '../../protocol/problem.ts';
 import { type CommitOrder, commitHint } from '../../protocol/run/commit.ts';

@@ -1,8 +1,8 @@
 // The part of an offer that a person names with `only`.
 import { isAbsolute, posix, relative } from 'node:path';
-import { someOf } from '../../protocol/display/unread.ts';
-import { GangError } from '../../protocol/problem.ts';
+import { GangError, notOpen } from '../../protocol/problem.ts';
 import type { RunState } from '../../protocol/run/state.ts';
+import { someOf } from '../../protocol/text/words.ts';
 import { type Changeset, fileChanges } from '../../protocol/work/changeset.ts';
 import { filesAt, withoutFiles } from '../../protocol/work/selection.ts';
 import { prefixOf } from '../../workspace/git/layout.ts';
@@ -15,12 +15,7 @@ export function selectionOf(
   { start, result }: RunState,
   only: string[] | undefined,
 ): { changeset: Changeset; omit: string[] } {
-  if (!result?.changeset.entries.length)
-    throw new GangError(
-      'not_open',
-      'This run offers no change.',
-      `See where it stands with \`gang8 show ${start.run}\`.`,
-    );
+  if (!result?.changeset.entries.length) throw notOpen(start.run, 'This run offers no change.');
   const folder = start.request.to ?? root;
   const prefix = prefixOf(folder);
   const files = fileChanges(result.changeset);

@@ -1,5 +1,4 @@
 // Takes a delivery back, as a transaction of its own. Edits made since are merged, and so stay.
-
 import { STATUS_LABELS } from '../../protocol/display/describe.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { Result } from '../../protocol/run/events.ts';

@@ -1,5 +1,4 @@
 // The one subscription: a run's events after a sequence number, whichever process writes them.
-
 import { EventEmitter } from 'node:events';
 import { unwatchFile, utimesSync, watchFile } from 'node:fs';
 import type { RunEvent } from '../../protocol/run/events.ts';

@@ -1,5 +1,4 @@
 // Stored runs, for reading. Any number of processes may do this beside a run's one writer.
-
 import { join } from 'node:path';
 import { GangError } from '../../protocol/problem.ts';
 import { commitHint } from '../../protocol/run/commit.ts';

@@ -1,6 +1,5 @@
 // Keeps a project's store within its size and age. Work trees go first, then transcripts, then whole runs, the oldest
 // first in each case.
-
 import type { HistoryConfig, Pruning } from '../../protocol/config/history.ts';
 import { hasEntry, runsOf } from '../../protocol/run/conversation.ts';
 import type { RunEvent } from '../../protocol/run/events.ts';

@@ -1,7 +1,7 @@
 // The work trees that runs have left on disk. A run at rest can always make its trees again.
-import { lstat, readdir, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { removeFolder } from '../../sandbox/leftovers.ts';
+import { diskUsage, removeFolder } from '../../sandbox/leftovers.ts';
 import { claim, ownerOf } from '../../store/ownership.ts';
 import type { Context } from '../context.ts';
 
@@ -23,7 +23,7 @@ export async function measureTrees(context: Context): Promise<LeftTrees[]> {
   for (const run of await readdir(folder).catch(() => [])) {
     if (store.has(run) && ownerOf(store.run(run).owners)) continue;
     const log = await stat(store.logOf(run)).catch(() => undefined);
-    found.push({ run, bytes: await sizeOf(join(folder, run)), modified: log?.mtimeMs ?? 0 });
+    found.push({ run, bytes: await diskUsage(join(folder, run)), modified: log?.mtimeMs ?? 0 });
   }
   return found.sort((a, b) => a.modified - b.modified);
 }
@@ -36,12 +36,4 @@ export async function removeTrees(context: Context, run: string): Promise<boolea
   await removeFolder(join(treesFolder(context), run));
   ownership?.release();
   return true;
-}
-
-async function sizeOf(path: string): Promise<number> {
-  const stats = await lstat(path).catch(() => undefined);
-  if (!stats?.isDirectory()) return stats?.size ?? 0;
-  let sum = 0;
-  for (const name of await readdir(path).catch(() => [])) sum += await sizeOf(join(path, name));
-  return sum;
 }

@@ -1,14 +1,12 @@
 // Runs that follow on from one another.
-
 import { STATUS_LABELS } from '../../protocol/display/describe.ts';
-import { someOf } from '../../protocol/display/unread.ts';
 import type { ParsedInputOf } from '../../protocol/operations/table.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunEvent } from '../../protocol/run/events.ts';
 import type { RunReport } from '../../protocol/run/report.ts';
 import type { Pending } from '../../protocol/run/request.ts';
 import { paragraphs, tagged } from '../../protocol/text/markup.ts';
-import { count } from '../../protocol/text/words.ts';
+import { count, someOf } from '../../protocol/text/words.ts';
 import { hasGeneratedName } from '../../protocol/work/generated.ts';
 import { openBlobs } from '../../store/blobs.ts';
 import { readTrim } from '../../store/trim-note.ts';

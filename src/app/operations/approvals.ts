@@ -1,9 +1,8 @@
 // A person's yes or no.
-
 import { STATUS_LABELS } from '../../protocol/display/describe.ts';
 import type { DECISIONS } from '../../protocol/operations/decisions.ts';
 import type { ParsedInputOf } from '../../protocol/operations/table.ts';
-import { GangError, toProblem } from '../../protocol/problem.ts';
+import { GangError, notOpen, toProblem } from '../../protocol/problem.ts';
 import type { RunReport } from '../../protocol/run/report.ts';
 import type { Decision } from '../../protocol/run/request.ts';
 import type { RunState } from '../../protocol/run/state.ts';
@@ -39,12 +38,7 @@ export const approvals: Handlers<keyof typeof DECISIONS> = {
     if (edit.length + omit.length === 0 && !omitHunks?.length)
       throw new GangError('usage', 'No file was named.', 'Name one to edit or to leave out.');
     const { changeset } = parts.history.report(request.run);
-    if (!changeset)
-      throw new GangError(
-        'not_open',
-        'This run offers no change.',
-        `See where it stands with \`gang8 show ${request.run}\`.`,
-      );
+    if (!changeset) throw notOpen(request.run, 'This run offers no change.');
     return decide('amend', { changeset, ...request, amendment: { edit, omit, omitHunks } }, parts);
   },
 
@@ -62,8 +56,6 @@ export async function decide(
   parts: Parts,
 ): Promise<RunReport> {
   const { host, history, runner } = parts;
-  const notOpen = (message: string): GangError =>
-    new GangError('not_open', message, `See where it stands with \`gang8 show ${run}\`.`);
   const state = history.state(run);
   const { pending, status, start } = state;
   const request = id === undefined ? pending[0] : pending.find((open) => open.id === id);
@@ -80,20 +72,17 @@ export async function decide(
         `The run ${run} was approved already, and stopped before its delivery.`,
         `Carry that approval on with \`gang8 resume ${run}\`, which also makes a commit that you asked for then.`,
       );
-    await runner.resume(run, undefined, false, ({ limits }) => ({
-      type: 'run.resumed',
-      limits,
-      guidance: {},
-    }));
+    await runner.carryOn(run);
     return history.report(run);
   }
   if (!request) {
     const what = id === undefined ? `nothing to ${verdict}` : `no open request ${id}`;
-    throw notOpen(`The run ${run} has ${what}; its status is "${STATUS_LABELS[status]}".`);
+    throw notOpen(run, `The run ${run} has ${what}; its status is "${STATUS_LABELS[status]}".`);
   }
   if (changeset !== undefined && request.changeset !== changeset)
-    throw notOpen('The change on offer is no longer the one that you saw.');
-  if (verdict === 'test' && !request.tests) throw notOpen('No tests are waiting to be run on this request.');
+    throw notOpen(run, 'The change on offer is no longer the one that you saw.');
+  if (verdict === 'test' && !request.tests)
+    throw notOpen(run, 'No tests are waiting to be run on this request.');
   if (words.always && !request.card?.always)
     throw new GangError(
       'usage',
@@ -137,7 +126,7 @@ export async function decide(
       (event) =>
         event.type === 'request.decided' && event.id === request.id && event.decision.verdict === verdict,
     );
-  if (!stands) throw notOpen('That request was settled otherwise, elsewhere, a moment ago.');
+  if (!stands) throw notOpen(run, 'That request was settled otherwise, elsewhere, a moment ago.');
   return history.report(run);
 }
 

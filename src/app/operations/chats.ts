@@ -1,11 +1,10 @@
 // Chats with one seat. Each turn is a direct run that follows on from the last.
-
 import type { CHATS, ChatStatus, ChatSummary } from '../../protocol/operations/conversations.ts';
 import type { ParsedInputOf } from '../../protocol/operations/table.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { type Conversation, hasEntry, runsOf } from '../../protocol/run/conversation.ts';
 import type { RunReport } from '../../protocol/run/report.ts';
-import { isUsable } from '../../protocol/seats.ts';
+import { canWork } from '../../protocol/seats.ts';
 import { Conversations } from '../../store/conversations.ts';
 import { awaitTurns, originOf, requireOpen, startTurn, stopTurns } from '../conversations/turns.ts';
 import { loadSetup, seatNamed, seatStatuses } from '../roster/setup.ts';
@@ -100,7 +99,7 @@ async function partnerOf(named: string | undefined, { host, pool }: Parts): Prom
   if (named !== undefined) seatNamed(setup.lineup, named);
   const seats = await seatStatuses(setup, pool, (id, enabled) => enabled && id === (named ?? id));
   const seat = seats.find(({ id, lead }) => (named === undefined ? lead : id === named));
-  if (seat?.enabled && isUsable(seat.health)) return seat.id;
+  if (seat && canWork(seat)) return seat.id;
   const cause = seat?.enabled ? (seat.health.detail ?? seat.health.state) : 'It is not enabled.';
   throw new GangError(
     'no_seat',

@@ -1,5 +1,4 @@
 // Starting, stopping and resuming runs.
-
 import { STATUS_LABELS } from '../../protocol/display/describe.ts';
 import type { CONTROL } from '../../protocol/operations/control.ts';
 import { GangError } from '../../protocol/problem.ts';

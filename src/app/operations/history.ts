@@ -1,5 +1,4 @@
 // Keeping the stored runs.
-
 import { isUtf8 } from 'node:buffer';
 import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';

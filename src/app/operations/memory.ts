@@ -1,5 +1,4 @@
 // Decisions, scores and teams.
-
 import { randomBytes } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { MEMORY } from '../../protocol/operations/memory.ts';

@@ -1,7 +1,7 @@
 // An offer's hunks and versions, and the commit of what was delivered.
 import { STATUS_LABELS } from '../../protocol/display/describe.ts';
 import type { OFFERS } from '../../protocol/operations/offers.ts';
-import { GangError } from '../../protocol/problem.ts';
+import { GangError, notOpen } from '../../protocol/problem.ts';
 import { describeCommit } from '../../protocol/run/commit.ts';
 import type { RunState } from '../../protocol/run/state.ts';
 import { versionsOf } from '../../protocol/run/versions.ts';
@@ -28,10 +28,9 @@ export const offers: Handlers<keyof typeof OFFERS> = {
     const { pending, resumable, status } = history.report(run);
     if (pending?.changeset) return decide('amend', { run, id: pending.id, restore }, parts);
     if (!pending && resumable && (await giveUpRevision(parts, run, restore))) return history.report(run);
-    throw new GangError(
-      'not_open',
+    throw notOpen(
+      run,
       `The run ${run} has no offer open, so no version can take its place; its status is "${STATUS_LABELS[status]}".`,
-      `See where it stands with \`gang8 show ${run}\`.`,
     );
   },
 
@@ -70,11 +69,7 @@ export const offers: Handlers<keyof typeof OFFERS> = {
 
 function requireUncommitted({ start: { run }, status, commit }: RunState): void {
   if (status !== 'delivered')
-    throw new GangError(
-      'not_open',
-      `The run ${run} has no delivery to commit; its status is "${STATUS_LABELS[status]}".`,
-      `See where it stands with \`gang8 show ${run}\`.`,
-    );
+    throw notOpen(run, `The run ${run} has no delivery to commit; its status is "${STATUS_LABELS[status]}".`);
   if (commit?.status === 'made')
     throw new GangError(
       'not_open',
@@ -106,11 +101,6 @@ async function giveUpRevision(
         decision: { verdict: 'amend', restore, by: host.name },
       });
   });
-  if (isUnchanged)
-    await runner.resume(run, undefined, false, ({ limits }) => ({
-      type: 'run.resumed',
-      limits,
-      guidance: {},
-    }));
+  if (isUnchanged) await runner.carryOn(run);
   return isUnchanged;
 }

@@ -1,5 +1,4 @@
 // Looking at runs. The encodings are large, so they are loaded only where a file is read.
-
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInProject } from '../../protocol/display/findings.ts';

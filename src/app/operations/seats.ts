@@ -1,5 +1,4 @@
 // The roster.
-
 import { SeatConfig } from '../../protocol/config/seat.ts';
 import type { SEATS } from '../../protocol/operations/seats.ts';
 import { GangError } from '../../protocol/problem.ts';

@@ -1,12 +1,11 @@
 // The config, and projects by name.
-import { findOnPath } from '../../process/find-program.ts';
 import type { SETTINGS } from '../../protocol/operations/settings.ts';
 import { keepConsent, showConsent } from '../config/consent.ts';
 import { loadConfig } from '../config/file.ts';
 import { configPlace, expandPath } from '../config/places.ts';
 import { listSettings, setKey } from '../config/settings.ts';
 import { addWorkspace, listWorkspaces, removeWorkspace, useWorkspace } from '../config/workspaces.ts';
-import { commitsOf, defaultBranchOf } from '../runs/repository.ts';
+import { commitsOf, defaultBranchOf, machineOf } from '../runs/repository.ts';
 import type { Handlers } from './handlers.ts';
 
 export const settings: Handlers<keyof typeof SETTINGS> = {
@@ -35,7 +34,7 @@ export const settings: Handlers<keyof typeof SETTINGS> = {
     const { env } = host;
     const { commands } = await loadConfig(configPlace(host), env);
     const { checkSandbox } = await import('../../sandbox/find-sandbox.ts');
-    return checkSandbox(commands, { env, find: (program) => findOnPath(program, env) });
+    return checkSandbox(commands, machineOf(env));
   },
 
   'report.show': async (_input, parts) => (await import('../report/bug-report.ts')).bugReport(parts),

@@ -1,5 +1,4 @@
 // The operations that do more than read stored runs, with the seats and the runner that they need.
-
 import { SharedSeatPool } from '../../seats/pool.ts';
 import type { StoreContext } from '../context.ts';
 import { Evaluator } from '../eval/evaluator.ts';

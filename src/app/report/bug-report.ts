@@ -1,7 +1,6 @@
 // Gathers a bug report. Nothing is copied into it and then cleaned: each field is picked, and no message is among them.
 import { release } from 'node:os';
 import { version } from '../../../package.json';
-import { findOnPath } from '../../process/find-program.ts';
 import type { BugReport } from '../../protocol/bug-report.ts';
 import { Config } from '../../protocol/config/config.ts';
 import type { SeatConfig } from '../../protocol/config/seat.ts';
@@ -14,6 +13,7 @@ import { writtenConfig } from '../config/file.ts';
 import { configPlace } from '../config/places.ts';
 import type { Context } from '../context.ts';
 import { loadSetup, type Setup, seatStatuses } from '../roster/setup.ts';
+import { machineOf } from '../runs/repository.ts';
 import { shapeOfConfig } from './config-shape.ts';
 import { publicName } from './public-name.ts';
 
@@ -31,10 +31,7 @@ export async function bugReport(context: Context): Promise<BugReport> {
       () => undefined,
     ),
     setup ? seatStatuses(setup, pool) : [],
-    checkSandbox((setup?.config ?? Config.parse({})).commands, {
-      env,
-      find: (name) => findOnPath(name, env),
-    }),
+    checkSandbox((setup?.config ?? Config.parse({})).commands, machineOf(env)),
     programsOf(context, setup),
     history.list().catch(() => []),
   ]);

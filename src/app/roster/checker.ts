@@ -1,6 +1,6 @@
 // A second model on someone's only subscription, so that their work is checked at all.
 import { SeatConfig } from '../../protocol/config/seat.ts';
-import { isUsable, type Probe, type SeatStatus } from '../../protocol/seats.ts';
+import { canWork, type Probe, type SeatStatus } from '../../protocol/seats.ts';
 import type { Lineup } from '../../seats/lineup.ts';
 import { meets } from '../../seats/model-names.ts';
 import type { SharedSeatPool } from '../../seats/pool.ts';
@@ -23,7 +23,7 @@ export async function checkerFor(
   lineup: Lineup,
   pool: SharedSeatPool,
 ): Promise<Checker | undefined> {
-  const [beside, another] = seats.filter(({ enabled, health }) => enabled && isUsable(health));
+  const [beside, another] = seats.filter(canWork);
   const id = `${beside?.id.slice(0, 56)}-checker`;
   // One that is there already has been turned off, or needs mending.
   if (another || beside?.billing !== 'subscription' || lineup.has(id)) return undefined;

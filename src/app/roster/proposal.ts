@@ -1,5 +1,4 @@
 // Set-up: finds what this machine has, tries it, and proposes rosters of what worked.
-
 import { existsSync } from 'node:fs';
 import { Config } from '../../protocol/config/config.ts';
 import type { Roster } from '../../protocol/operations/seats.ts';

@@ -4,7 +4,7 @@ import type { Config } from '../../protocol/config/config.ts';
 import type { SeatConfig } from '../../protocol/config/seat.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunStart } from '../../protocol/run/events.ts';
-import { isUsable, Role, SeatInfo, type SeatStatus } from '../../protocol/seats.ts';
+import { canWork, isUsable, Role, SeatInfo, type SeatStatus } from '../../protocol/seats.ts';
 import { bullets } from '../../protocol/text/markup.ts';
 import { listOf, unique } from '../../protocol/text/words.ts';
 import { type Lineup, lineUp } from '../../seats/lineup.ts';
@@ -48,7 +48,7 @@ export async function seatStatuses(
       return { ...(await profile.describe()), enabled, roles, health, price, keyName: pool.keyNameOf(seat) };
     }),
   );
-  const live = seats.filter(({ enabled, health }) => enabled && isUsable(health));
+  const live = seats.filter(canWork);
   const lead = live.find(({ id }) => id === config.roles.lead) ?? live[0];
   const eldest = (family: string): string | undefined =>
     (lead?.family === family ? lead : live.find((seat) => seat.family === family))?.id;

@@ -1,5 +1,4 @@
 // Reads what a person hands over with a request. What cannot be read is refused here, before any paid call.
-
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import type { Project } from '../../engine/ports/project.ts';

@@ -1,5 +1,4 @@
 // Wires the outside to the engine's ports, for one run.
-
 import { join } from 'node:path';
 import type { RunEnvironment } from '../../engine/execution.ts';
 import type { Log } from '../../engine/ports/store.ts';

@@ -1,5 +1,4 @@
 // A person's word to a run, which may come from another process.
-
 import type { Execution } from '../../engine/execution.ts';
 import type { Instruction } from '../../protocol/run/request.ts';
 import { canBeSteered, isFinal, type RunState } from '../../protocol/run/state.ts';

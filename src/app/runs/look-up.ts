@@ -1,8 +1,6 @@
 // What goes along with a request is sent in every call of the run. So what is long, and a seat can look up, is only named.
-
-import { someOf } from '../../protocol/display/unread.ts';
 import { splitLines } from '../../protocol/text/lines.ts';
-import { count } from '../../protocol/text/words.ts';
+import { count, someOf } from '../../protocol/text/words.ts';
 import { isGenerated } from '../../protocol/work/generated.ts';
 
 /** Of all that seats could look up. */

@@ -1,5 +1,4 @@
 // The modes by name. Each says what it will cost before it spends anything.
-
 import type { Run } from '../../engine/run.ts';
 import { auto, type Choice } from '../../modes/build/auto.ts';
 import { bestOfN } from '../../modes/build/best-of-n.ts';

@@ -1,5 +1,4 @@
 // What a review reads, fixed when it starts, so that every seat and every resume sees the same thing.
-
 import type { Project } from '../../engine/ports/project.ts';
 import { describeUnread } from '../../protocol/display/unread.ts';
 import { sha256 } from '../../protocol/hash.ts';

@@ -1,5 +1,4 @@
 // Owns runs while they work, and gets a person's word to a run whoever owns it.
-
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
@@ -92,6 +91,11 @@ export class Runner {
         ? new GangError('not_open', `The run ${id} is at work already.`, 'Wait for it, or pause it first.')
         : this.busy(id);
     });
+  }
+
+  /** Resumes it as it is, for a decision that its log holds already. */
+  carryOn(id: string): Promise<void> {
+    return this.resume(id, undefined, false, ({ limits }) => ({ type: 'run.resumed', limits, guidance: {} }));
   }
 
   /** Resolves once the instruction has taken effect, or has nothing left to act on. */

@@ -1,12 +1,10 @@
 // Wires the skills, gates and commands of one run to the user's machine and config.
-
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isSeq } from 'yaml';
-import type { Files, Machine, Services } from '../../engine/ports/services.ts';
+import type { Files, Services } from '../../engine/ports/services.ts';
 import type { Log } from '../../engine/ports/store.ts';
 import { createGates } from '../../gates/gates.ts';
-import { findOnPath } from '../../process/find-program.ts';
 import { WebConfig } from '../../protocol/config/web.ts';
 import type { RunEvent } from '../../protocol/run/events.ts';
 import { fold, saltOf } from '../../protocol/run/state.ts';
@@ -21,6 +19,7 @@ import { editConfig, loadConfig } from '../config/file.ts';
 import { namedCommands } from '../config/project-commands.ts';
 import type { Host } from '../host.ts';
 import type { Setup } from '../roster/setup.ts';
+import { machineOf } from './repository.ts';
 
 const OFF = "A team's tools are off in an evaluation.";
 const NO_TOOLS: Services['tools'] = {
@@ -56,7 +55,7 @@ export function machineServices({
   lender,
   earlier,
 }: Parts): Pick<Services, 'skills' | 'gates' | 'commands' | 'tools'> {
-  const machine: Machine = { env: host.env, find: (program) => findOnPath(program, host.env) };
+  const machine = machineOf(host.env);
   const temporary = host.env.TMPDIR || host.env.TEMP || tmpdir();
   const forRun = log.events.find((event) => event.type === 'run.started')?.commands;
   // Read afresh, so that consent that is given or taken back elsewhere holds for the next command.

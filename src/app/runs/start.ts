@@ -1,5 +1,4 @@
 // Turns a request into a run. Everything that can be refused is refused here, before any paid call.
-
 import { sha256 } from '../../protocol/hash.ts';
 import type { ParsedInputOf } from '../../protocol/operations/table.ts';
 import { GangError } from '../../protocol/problem.ts';

@@ -1,5 +1,4 @@
 // How the engine reaches the user's files.
-
 import type { Problem } from '../../protocol/problem.ts';
 import type { Changeset, Entry, Receipt } from '../../protocol/work/changeset.ts';
 import type { Mark } from '../../protocol/work/generated.ts';

@@ -1,5 +1,4 @@
 // How the engine reaches models.
-
 import type { CallUsage, Health, Role, SeatFailure } from '../../protocol/seats.ts';
 import type { ToolSpec } from '../../protocol/tool-spec.ts';
 

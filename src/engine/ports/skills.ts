@@ -1,5 +1,4 @@
 // What a seat may ask the coordinator to do for it.
-
 import * as z from 'zod';
 import type { Source } from '../../protocol/config/web.ts';
 import type { ToolSpec } from '../../protocol/tool-spec.ts';

@@ -1,5 +1,4 @@
 // The project as it would be with the staged files in place.
-
 import type { Changeset } from '../../protocol/work/changeset.ts';
 import { normalPath } from '../../protocol/work/paths.ts';
 import { hasFile, inside, withPaths } from '../../protocol/work/sorted-paths.ts';

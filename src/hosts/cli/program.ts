@@ -1,5 +1,4 @@
 // The tree of commands, from which parsing, help and completion all come.
-
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { addAgentCommands } from './commands/agents.ts';

@@ -1,5 +1,4 @@
 // The operations as an HTTP application.
-
 import { type Context, Hono } from 'hono';
 import { version } from '../../../package.json';
 import type { App } from '../../app/app.ts';

@@ -1,5 +1,4 @@
 // Gathers an operation's input from the path, the query, the headers and the body.
-
 import { isUtf8 } from 'node:buffer';
 import type { HonoRequest } from 'hono';
 import * as z from 'zod';
@@ -16,7 +15,7 @@ export const TOO_LARGE = new GangError(
   'Put the long part in a file of the project, and name that file.',
 );
 export const WORKSPACE = z.string().optional().describe('A named project; by default the one that is served');
-export const DOWNLOAD = z.boolean().optional().describe('Send the file itself, in place of JSON');
+const DOWNLOAD = z.boolean().optional().describe('Send the file itself, in place of JSON');
 
 /** What the query may hold beside the operation's own fields. */
 export function queryFieldsOf(route: Route): Route['fields'] {

@@ -1,5 +1,4 @@
 // One coordinator for each folder of the window, made on first use.
-
 import * as vscode from 'vscode';
 import type { App } from '../../app/app.ts';
 import { type Host, PERSON } from '../../app/host.ts';

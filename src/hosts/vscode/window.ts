@@ -1,5 +1,4 @@
 // Everything of ours that a window shows and does, put together once activation is over.
-
 import type * as vscode from 'vscode';
 import { storeHome } from '../../app/config/places.ts';
 import { recoverIfNeeded } from '../../app/delivery/recover-if-needed.ts';

@@ -1,6 +1,5 @@
 // Delivers through one WorkspaceEdit, so that open editors follow and Ctrl+Z works. A text edit cannot carry
 // every file exactly (the editor evens out line ends and guesses encodings), so the others are written as bytes.
-
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { FileWrite, Writer } from '../../app/host.ts';

@@ -1,5 +1,4 @@
 // A router reads what is wanted and picks the smallest mode that fits. In any doubt, that is focused.
-
 import { projectContext } from '../../agent/project-context.ts';
 import { runAgent } from '../../agent/run-agent.ts';
 import { AgentSession } from '../../agent/session.ts';

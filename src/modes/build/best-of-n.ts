@@ -1,5 +1,4 @@
 // Several whole candidates. Code runs them first, and blind judges rank those that survive.
-
 import { panel } from '../../agent/panel.ts';
 import type { Run } from '../../engine/run.ts';
 import { authorsFor, panelSize } from '../../policy/roles.ts';

@@ -1,5 +1,4 @@
 // One lead answers, or makes the change. It may pull in specialists.
-
 import { questionFrom } from '../../agent/skills/ask-person.ts';
 import type { Run } from '../../engine/run.ts';
 import { seatsFor } from '../../policy/roles.ts';

@@ -1,5 +1,4 @@
 // An architect splits the request into packages, and their owners build them in parallel.
-
 import { projectContext } from '../../agent/project-context.ts';
 import { runAgent } from '../../agent/run-agent.ts';
 import { AgentSession } from '../../agent/session.ts';

@@ -1,5 +1,4 @@
 // What a team's members are told, and the record of their reports.
-
 import type { Team, TeamRole } from '../../protocol/config/team.ts';
 import type { Ended } from '../../protocol/run/deliberation.ts';
 import { paragraphs, tagged } from '../../protocol/text/markup.ts';

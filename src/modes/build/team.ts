@@ -1,5 +1,4 @@
 // A manifest's roles as a consensus, a pipeline, or a pipeline that loops until its last role is content.
-
 import { lendTools } from '../../agent/skills/use-mcp-tool.ts';
 import type { Run } from '../../engine/run.ts';
 import { seatsFor, startingWith } from '../../policy/roles.ts';

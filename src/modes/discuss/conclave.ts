@@ -1,6 +1,5 @@
 // Equals post a position, a confidence and whether they are done, round after round, until enough are done or a
 // backstop ends it. Weak agreement earns a synthesis round, and a judge's rating of the agreement.
-
 import { runAgent } from '../../agent/run-agent.ts';
 import { AgentSession } from '../../agent/session.ts';
 import { noteDropouts, trySeats } from '../../agent/try-seats.ts';

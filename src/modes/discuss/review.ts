@@ -1,5 +1,4 @@
 // Seats read the person's own changes in parallel. Code grounds, merges and scores what they find.
-
 import { folderRules } from '../../agent/folder-rules.ts';
 import { projectContext } from '../../agent/project-context.ts';
 import { hasFreeShell } from '../../agent/skills/run-command.ts';

@@ -1,4 +1,5 @@
 // Tells a project's tests, and the way that they are started, from its code. Some files hold both.
+import { objectIn } from '../../protocol/text/json.ts';
 
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|e2e|test[-_]?data|fixtures|goldens?|snapshots|__(tests|snapshots|mocks|fixtures)__)\//i;
@@ -57,12 +58,4 @@ function graftManifest(code: string, tests: string): string {
   const settings = Object.fromEntries(RUNNERS_KEYS.map((key) => [key, other[key]]));
   const scripts = { ...Object.fromEntries(kept), ...testScriptsIn(tests) };
   return JSON.stringify({ ...manifest, ...settings, scripts }, null, 2);
-}
-
-function objectIn(json: string): Record<string, unknown> | undefined {
-  try {
-    return Object(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,4 @@
 // A Jupyter notebook's change without its pictures and other bulky outputs, which cost many calls and show nothing.
-
 import { sha256 } from '../hash.ts';
 import { count } from '../text/words.ts';
 import type { FileChange } from '../work/changeset.ts';

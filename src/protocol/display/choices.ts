@@ -1,5 +1,4 @@
 // The ways to settle each kind of request, so that every host offers the same ones in the same words.
-
 import type { ReplyKind } from '../run/reply-kind.ts';
 import type { Pending } from '../run/request.ts';
 import { hostOn, isSandboxed } from '../work/command.ts';

@@ -1,5 +1,4 @@
 // Who asked for a result, who wrote it and who checked it, in words.
-
 import { listOf } from '../text/words.ts';
 import type { Check } from '../work/check.ts';
 

@@ -1,5 +1,4 @@
 // Runs and events in words, so that the terminal, the chat and the panel tell one story.
-
 import { describeCommit } from '../run/commit.ts';
 import type { RunEvent, Status } from '../run/events.ts';
 import type { RunReport } from '../run/report.ts';

@@ -1,5 +1,4 @@
 // A run's findings as people meet them: numbered, with what became of each and what can be done about it.
-
 import type { TrackedCheck, TrackedFinding } from '../run/fate.ts';
 import { listOf } from '../text/words.ts';
 import type { Finding, GateResult } from '../work/check.ts';

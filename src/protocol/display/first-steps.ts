@@ -1,6 +1,6 @@
 // What the editor and the terminal offer someone who has no seat that works, or only one.
 import type { InputOf, OutputOf } from '../operations/table.ts';
-import { isUsable, type SeatStatus } from '../seats.ts';
+import { canWork, isUsable, type SeatStatus } from '../seats.ts';
 
 export interface Source {
   label: string;
@@ -67,10 +67,6 @@ export function describeLoneSeat(id: string): string {
 
 export function describeChecker({ seat, model, sameFamilyAs }: OutputOf<'seat.addChecker'>): string {
   return `${seat} (${model}) now checks ${sameFamilyAs}. They are of the same family.`;
-}
-
-export function canWork({ enabled, health }: SeatStatus): boolean {
-  return enabled && isUsable(health);
 }
 
 /** What installs a seat's program or logs it in, for the person to look at and run. */

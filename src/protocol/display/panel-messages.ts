@@ -1,5 +1,4 @@
 // Messages between the editor and the run panel.
-
 import type { RunEvent } from '../run/events.ts';
 import type { Live } from '../run/live.ts';
 import type { RunReport } from '../run/report.ts';

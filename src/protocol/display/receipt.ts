@@ -1,11 +1,10 @@
 // The few lines that say what was proved about a result, what was refuted and what is only claimed. Every host shows these.
 import * as z from 'zod';
-import { count, listOf, unique } from '../text/words.ts';
+import { count, listOf, someOf, unique } from '../text/words.ts';
 import { type Check, type GateResult, gateNotices, testNotices } from '../work/check.ts';
 import { describeAuthors, describeCheck } from './credits.ts';
 import { FINDING_STATES, type Listed, listFindings, testerOf } from './findings.ts';
 import { describeTests, flakesIn, gistOf } from './receipt-tests.ts';
-import { someOf } from './unread.ts';
 
 export const ReceiptLine = z.object({
   topic: z.enum(['check', 'tests', 'checks', 'gate', 'findings', 'unchecked', 'caveat']),

@@ -1,5 +1,4 @@
 // A review's findings as SARIF 2.1.0, which code hosts show on the lines of a pull request.
-
 import { fingerprint } from '../hash.ts';
 import type { RunReport } from '../run/report.ts';
 import { describeDropouts } from '../seats.ts';

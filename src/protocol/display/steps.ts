@@ -1,5 +1,4 @@
 // A run's work as a list of steps, one line each, so that chat, the panel and the terminal show the same.
-
 import type { EventOf, FileEdit, RunEvent } from '../run/events.ts';
 import type { Live } from '../run/live.ts';
 import type { Step } from '../run/step.ts';

@@ -1,5 +1,5 @@
 // Says what a verdict does not vouch for.
-import { count, listOf, unique } from '../text/words.ts';
+import { someOf, unique } from '../text/words.ts';
 
 export const GENERATED_UNREAD = 'Generated, so not read';
 export const NOT_OPENED = 'Too much to show at once, and not read';
@@ -11,9 +11,4 @@ export function describeUnread(unread: readonly { path: string; why: string }[])
     const paths = unread.filter((one) => one.why === why).map(({ path }) => path);
     return `${why}: ${someOf(unique(paths), 100)}.`;
   });
-}
-
-export function someOf(paths: string[], most: number): string {
-  const more = paths.length - most;
-  return listOf(more > 1 ? [...paths.slice(0, most), count(more, 'more', 'more')] : paths);
 }

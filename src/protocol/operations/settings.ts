@@ -20,7 +20,7 @@ export const Workspace = z.object({
 });
 export type Workspace = z.infer<typeof Workspace>;
 
-export const WorkspaceName = z
+const WorkspaceName = z
   .string()
   .toLowerCase()
   .regex(/^[a-z0-9][\w.-]{0,63}$/, 'use up to 64 letters, digits, dots, dashes or underscores');

@@ -1,5 +1,4 @@
 // Everything that a host can ask of the coordinator: names, schemas and the authority each needs.
-
 import type * as z from 'zod';
 import { AGENTS } from './agents.ts';
 import { CONTROL } from './control.ts';

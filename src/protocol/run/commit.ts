@@ -1,5 +1,4 @@
 // The commit that a person asks for with a delivery, and what came of it.
-
 import * as z from 'zod';
 import { count } from '../text/words.ts';
 

@@ -1,5 +1,4 @@
 // The events of a run: the only durable truth. Run state is a fold of them.
-
 import * as z from 'zod';
 import { Roles } from '../config/config.ts';
 import { Source } from '../config/web.ts';

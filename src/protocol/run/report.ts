@@ -1,5 +1,4 @@
 // A run as programs see it. These fields and exit codes are public: add to them, never rename.
-
 import * as z from 'zod';
 import { ReceiptLine, receiptOf } from '../display/receipt.ts';
 import { Hash } from '../hash-schema.ts';

@@ -1,5 +1,4 @@
 // What a person asks of a run, and what a run asks of a person.
-
 import * as z from 'zod';
 import { Team } from '../config/team.ts';
 import { Hash } from '../hash-schema.ts';

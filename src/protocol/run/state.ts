@@ -1,5 +1,4 @@
 // Run state, as a pure fold of events. Every host and the webview share this reducer.
-
 import type { Problem } from '../problem.ts';
 import type { Dropout, Role } from '../seats.ts';
 import { listOf, unique } from '../text/words.ts';

@@ -22,3 +22,8 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 export function bullets(items: readonly string[]): string {
   return items.map((item) => `- ${item}`).join('\n');
 }
+
+export function someBullets(items: readonly string[], most: number): string {
+  const more = items.length - most;
+  return bullets(more > 0 ? [...items.slice(0, most), `and ${more} more`] : items);
+}

@@ -1,6 +1,7 @@
 // Recognisable credentials, and the stand-ins that take their place in prompts. Each pattern matches the secret alone,
 // within one line, so that a masked text keeps its lines and an edit of it can be turned back exactly.
 import { sha256 } from '../hash.ts';
+import { escapeRegExp } from './escapes.ts';
 
 const BASE64 = '[A-Za-z0-9+/]';
 const BREAK = String.raw`(?:\r?\n[-+ ]?[ \t]{0,40}|\\n)`;
@@ -128,9 +129,7 @@ export class Masker {
       const values = [...names.keys()].filter(
         (value) => (value.length >= 8 || /\d/.test(value)) && !this.open.has(value),
       );
-      const longestFirst = values
-        .sort((a, b) => b.length - a.length)
-        .map((value) => value.replace(/\W/g, '\\$&'));
+      const longestFirst = values.sort((a, b) => b.length - a.length).map(escapeRegExp);
       const pattern = new RegExp(['MASKED_SECRET_\\w{12}', ...longestFirst].join('|'), 'g');
       const pieces = new Set(
         values.flatMap((value) => [...value].map((_, at) => value.slice(at, at + PIECE_CHARS))),

@@ -10,6 +10,11 @@ export function listOf(items: readonly string[], joiner: 'and' | 'or' = 'and'): 
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${joiner} ${items.at(-1)}`;
 }
 
+export function someOf(items: string[], most: number): string {
+  const more = items.length - most;
+  return listOf(more > 1 ? [...items.slice(0, most), count(more, 'more', 'more')] : items);
+}
+
 /** One line of at most `length` characters, for titles and labels. An ellipsis marks a cut. */
 export function oneLine(text: string, length = 80): string {
   const line = text

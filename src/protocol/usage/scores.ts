@@ -1,5 +1,4 @@
 // How each model has done, counted from the logs. Every figure carries the size of its sample.
-
 import * as z from 'zod';
 import { blindScores, type Conversation, hasEntry, hatsOf } from '../run/conversation.ts';
 import type { EventOf, RunEvent } from '../run/events.ts';

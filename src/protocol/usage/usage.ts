@@ -1,5 +1,4 @@
 // What a run has spent.
-
 import * as z from 'zod';
 import type { CallUsage } from '../seats.ts';
 import { count } from '../text/words.ts';

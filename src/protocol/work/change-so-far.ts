@@ -1,5 +1,4 @@
 // The files that a run's authors have staged, before any of it is checked.
-
 import type { RunEvent } from '../run/events.ts';
 import { endsWork } from '../run/state.ts';
 import { type Changeset, type Entry, seal } from './changeset.ts';

@@ -1,5 +1,4 @@
 // The exact files on offer. Gates, reviews and approvals name a changeset by its hash.
-
 import * as z from 'zod';
 import { fingerprint } from '../hash.ts';
 import { Hash } from '../hash-schema.ts';

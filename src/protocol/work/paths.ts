@@ -1,5 +1,4 @@
 // Project paths as text: relative, with forward slashes, and the same on every platform.
-
 import { MAX } from '../size-limits.ts';
 
 /** Where seats find a file of the folder to read from, when the project has one of the same name. */

@@ -1,5 +1,4 @@
 // Reads one finding of a verdict. None is dropped for its form: it is read, or its reviewer is asked again.
-
 import { oneLine } from '../../protocol/text/words.ts';
 import type { Finding, Proof } from '../../protocol/work/check.ts';
 import { accept, type Reading, sendBack } from '../reading.ts';

@@ -1,5 +1,4 @@
 // Reads a reviewer's verdict. Whatever is in doubt is unreadable, never a pass.
-
 import { oneLine } from '../../protocol/text/words.ts';
 import { findObjects } from '../json.ts';
 import { accept, type Reading, sendBack } from '../reading.ts';

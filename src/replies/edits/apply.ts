@@ -1,5 +1,4 @@
 // Applies search blocks to a text: each at its one match, all or none, leaving every other byte alone.
-
 import { hunksBetween } from '../../protocol/diff/line-diff.ts';
 import { MAX } from '../../protocol/size-limits.ts';
 import { endOf, splitLines, usualEnd, withoutEnd } from '../../protocol/text/lines.ts';

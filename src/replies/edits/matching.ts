@@ -1,5 +1,4 @@
 // Finds the one place that a search block means. It forgives spacing and never guesses at content.
-
 import type { EditBlock } from '../blocks.ts';
 import { accept, type Reading, sendBack } from '../reading.ts';
 import { nearestLines } from './nearest-lines.ts';

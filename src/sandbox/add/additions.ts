@@ -1,6 +1,5 @@
 // Adds a dependency for good. The project's package manager works in a folder that holds only manifests, lockfiles and
 // the person's settings, and what it changes there comes back as changeset entries.
-
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
@@ -13,7 +12,7 @@ import { parentsOf } from '../../protocol/work/paths.ts';
 import { FROM_REGISTRY, type Installs, refusalOf } from '../install.ts';
 import { removeFolder } from '../leftovers.ts';
 import { Output } from '../output/output.ts';
-import { runBounded } from '../run-bounded.ts';
+import { neverStarted, runBounded } from '../run-bounded.ts';
 import { realHomeOf, textOf } from '../supply/host.ts';
 import { foldersAround } from '../supply/monorepo.ts';
 import { MANAGERS, type Manager, OTHERS, withRequirements } from './managers.ts';
@@ -224,5 +223,5 @@ export class Additions {
 }
 
 function failure(ending: string, output: string): Added {
-  return { exit: null, cut: 'start', ending, output, failing: [], produced: {}, changes: [] };
+  return { ...neverStarted(ending, output), changes: [] };
 }

@@ -3,6 +3,7 @@ import { type Dirent, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, sep } from 'node:path';
 import type { Machine } from '../../engine/ports/services.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 import { unique } from '../../protocol/text/words.ts';
 
 export function realHomeOf({ env }: Machine): string {
@@ -35,7 +36,7 @@ export function textOf(file: string): string {
 }
 
 export function manifestIn(folder: string): Record<string, unknown> {
-  return Object(attempt(() => JSON.parse(textOf(join(folder, 'package.json')))));
+  return objectIn(textOf(join(folder, 'package.json'))) ?? {};
 }
 
 export function attempt<T>(act: () => T): T | undefined {

@@ -2,6 +2,7 @@
 // since they hold its future.
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
+import { escapeRegExp } from '../../protocol/text/escapes.ts';
 import { unique } from '../../protocol/text/words.ts';
 import { CACHES } from '../dependencies.ts';
 import { entriesOf, isWithin, manifestIn, pathsIn, realOf, textOf } from './host.ts';
@@ -69,7 +70,7 @@ function goRoutes(module: string): Route[] {
 }
 
 function startingWith(text: string, rest: string): RegExp {
-  return new RegExp(`^${text.replace(/\W/g, '\\$&')}${rest}`);
+  return new RegExp(`^${escapeRegExp(text)}${rest}`);
 }
 
 function follow(from: string, [step, ...rest]: Route): string[] {

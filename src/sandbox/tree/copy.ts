@@ -1,6 +1,5 @@
 // A copy of the project as seats may see it, with unsaved text and the staged change. Commands write in it, so nothing
 // there is trusted: no link is followed, and what each file should hold is kept outside.
-
 import {
   constants,
   copyFileSync,
@@ -17,6 +16,7 @@ import { MAX } from '../../protocol/size-limits.ts';
 import type { Masker } from '../../protocol/text/secrets.ts';
 import type { Changeset, Entry } from '../../protocol/work/changeset.ts';
 import { parentsOf } from '../../protocol/work/paths.ts';
+import { attempt } from '../supply/host.ts';
 import { inTurns } from './in-turns.ts';
 import { linksIn } from './links.ts';
 import { leaveOpenWords } from './open-words.ts';
@@ -133,7 +133,7 @@ export class ProjectCopy {
     const { project, codec, keyIn } = this.files;
     const [original, file] = [project.root + sep + path, this.folder + sep + path];
     const isHuge = stamp !== undefined && stamp[0] > MAX.fileBytes;
-    const bytes = content ? await content() : isHuge ? undefined : readIfAllowed(original);
+    const bytes = content ? await content() : isHuge ? undefined : attempt(() => readFileSync(original));
     // A file that holds a seat's key is withheld, and a command could print it in a form that no mask knows.
     const isLeftOut = !isHuge && (!bytes || (await keyIn(bytes)) !== undefined);
     if (bytes && !isLeftOut) this.masker.learn(codec.decode(bytes) ?? '');
@@ -178,13 +178,5 @@ export class ProjectCopy {
     rmSync(place, { force: true });
     mkdirSync(place);
     made.add(`new ${folder}`);
-  }
-}
-
-function readIfAllowed(file: string): Buffer | undefined {
-  try {
-    return readFileSync(file);
-  } catch {
-    return undefined;
   }
 }

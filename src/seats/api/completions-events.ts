@@ -2,7 +2,7 @@
 import type OpenAI from 'openai';
 import type { SeatResult } from '../../engine/ports/seats.ts';
 import type { CallUsage } from '../../protocol/seats.ts';
-import { cutOff, type Exchange, endedEarly, failure } from '../transport.ts';
+import { cutOff, type Exchange, endedEarly, failure, onlyReasoning } from '../transport.ts';
 import { type Fault, reported, type StreamReader } from './endpoint.ts';
 import { argumentsIn, callWasLost, withIds } from './tool-calls.ts';
 
@@ -160,7 +160,7 @@ export class Completion implements StreamReader<Chunk> {
     const { reply } = this;
     if (this.calls.length === 0) {
       return this.thought && !reply.content.trim()
-        ? failure('empty', 'Its reply held only reasoning.')
+        ? onlyReasoning()
         : { ok: true, text: reply.content, native: reply };
     }
     const made = withIds(

@@ -4,7 +4,14 @@ import type { Exchange } from '../transport.ts';
 import { type ChatCall, type ChatReply, Completion } from './completions-events.ts';
 import { type Endpoint, stream } from './endpoint.ts';
 import { type Replayed, replay } from './replay.ts';
-import { argumentsIn, dataUrl, resultText, sendableName } from './tool-calls.ts';
+import {
+  AFTER_RESULTS,
+  argumentsIn,
+  BESIDE_PICTURES,
+  dataUrl,
+  resultText,
+  sendableName,
+} from './tool-calls.ts';
 
 const QUIRKS = {
   wantsReasoningContent: /missing.{0,20}reasoning_content|reasoning_content.{0,60}(passed back|is missing)/i,
@@ -100,14 +107,14 @@ function answerOf(turn: Replayed<ChatReply>, quirks: Quirk[]): object[] {
   const needsReply = answers.length > 0 && quirks.includes('wantsReplyAfterResults');
   return [
     ...answers,
-    ...(needsReply ? [{ role: 'assistant', content: 'I have the results.' }] : []),
+    ...(needsReply ? [{ role: 'assistant', content: AFTER_RESULTS }] : []),
     { role: 'user', content: images.length > 0 ? partsOf(text, images) : text },
   ];
 }
 
 function partsOf(text: string, images: Image[]): object[] {
   return [
-    { type: 'text', text: text.trim() ? text : 'The pictures that go with the above.' },
+    { type: 'text', text: text.trim() ? text : BESIDE_PICTURES },
     ...images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } })),
   ];
 }

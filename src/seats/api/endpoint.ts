@@ -1,13 +1,13 @@
 // What the HTTP kinds share: a free look at an endpoint, and a call whose reply is streamed.
-
 import { STATUS_CODES } from 'node:http';
 import { hostname } from 'node:os';
 import { createParser } from 'eventsource-parser';
 import type { SeatResult } from '../../engine/ports/seats.ts';
 import type { Environment } from '../../process/environment.ts';
 import { messageOf } from '../../protocol/problem.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 import { failureKind, waitIn } from '../health/failures.ts';
-import { type Checkup, type Exchange, failure, parseObject } from '../transport.ts';
+import { type Checkup, type Exchange, failure } from '../transport.ts';
 
 export interface Endpoint {
   url: string;
@@ -45,7 +45,7 @@ export async function look<Body extends object>(
   try {
     const { send } = await import('./http.ts');
     const response = await send(url, { env, headers, body, signal: AbortSignal.timeout(LOOK_PATIENCE_MS) });
-    return { status: response.statusCode, body: parseObject<Body>(await response.body.text()) };
+    return { status: response.statusCode, body: objectIn<Body>(await response.body.text()) };
   } catch (error) {
     return { error };
   }
@@ -104,7 +104,7 @@ export async function stream<Event extends object>(
       onEvent: ({ event: name, data }) => {
         unframed = undefined;
         pings ||= name === 'ping';
-        const event = data.trim() === '[DONE]' ? '[DONE]' : parseObject<Event>(data);
+        const event = data.trim() === '[DONE]' ? '[DONE]' : objectIn<Event>(data);
         if (!event && data.trim() && name !== 'ping') throw new Error('a piece of it is not JSON');
         if (event && !over) over = reader.take(event);
       },
@@ -121,7 +121,7 @@ export async function stream<Event extends object>(
       if (pings) connected();
     }
     parser.feed('\n\n');
-    const whole = parseObject<Event>(unframed ?? '');
+    const whole = objectIn<Event>(unframed ?? '');
     if (whole) reader.whole(whole);
     else if (unframed?.trimStart().startsWith('<'))
       return wrongAddress(url, "sent a web page, not a model's reply");
@@ -151,7 +151,7 @@ function wordsOf(fault: Fault | undefined): string | undefined {
 
 function refusal(url: string, status: number, headers: Record<string, unknown>, text: string): SeatResult {
   // Gemini puts its error in a list.
-  const [{ error } = {}] = [parseObject<{ error?: Fault }>(text) ?? {}].flat().filter(Boolean);
+  const [{ error } = {}] = [objectIn<{ error?: Fault }>(text) ?? {}].flat().filter(Boolean);
   const said = wordsOf(error) ?? text;
   if (status >= 300 && status < 400)
     return wrongAddress(url, `points to ${headers.location ?? 'another address'} (HTTP ${status})`);

@@ -1,5 +1,4 @@
 // The list of models that Anthropic, OpenAI and the servers like them give at /models.
-
 import type { Environment } from '../../process/environment.ts';
 import type { OfferedModel } from '../../protocol/seats.ts';
 import { isForCode } from '../model-names.ts';

@@ -1,5 +1,4 @@
 // OpenRouter: one key for many makers' models, and a cost reported with every call.
-
 import type { Environment } from '../../process/environment.ts';
 import type { SeatConfigOf } from '../../protocol/config/seat.ts';
 import { current, type Listed, liveCatalogue } from '../cost/catalogue.ts';

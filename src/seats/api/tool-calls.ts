@@ -2,11 +2,16 @@
 import type { CallAnswer, Image, SeatRequest, SeatResult } from '../../engine/ports/seats.ts';
 import { fingerprint } from '../../protocol/hash.ts';
 import type { SeatFailure } from '../../protocol/seats.ts';
-import { failure, parseObject } from '../transport.ts';
+import { objectIn } from '../../protocol/text/json.ts';
+import { failure } from '../transport.ts';
 
-/** Mistral's templates want exactly so many letters and digits. */
+/** Mistral's templates want exactly so many letters and digits, which every other provider takes. */
 const ID_CHARS = 9;
 const NAME_CHARS = 64;
+
+/** For a server that wants words beside pictures, or a reply after results. */
+export const BESIDE_PICTURES = 'The pictures that go with the above.';
+export const AFTER_RESULTS = 'I have the results.';
 
 /** Tools as such. A path into them, such as tools[2].name, is a fault in one. */
 const TOOLS = String.raw`(?:\btools(?![[\w]|\.\w)|\btool[ _-](?:use|calling|calls|choice)\b|\bfunction[ _-]call(?:ing|s)\b)`;
@@ -29,18 +34,22 @@ export function refusesTools({ kind, message }: SeatFailure): boolean {
   return ['rejected', 'server', 'model'].includes(kind) && NO_TOOLS.test(message);
 }
 
+export function callId(...place: unknown[]): string {
+  return fingerprint(place).slice(0, ID_CHARS);
+}
+
 /** A call keeps its id. One that has none, or shares one, is given its own. */
 export function withIds<Call extends { id: string }>(calls: Call[], { run, key }: SeatRequest): Call[] {
   return calls.map((call, place) =>
     call.id && calls.findIndex(({ id }) => id === call.id) === place
       ? call
-      : { ...call, id: fingerprint([run, key, place]).slice(0, ID_CHARS) },
+      : { ...call, id: callId(run, key, place) },
   );
 }
 
 /** Undefined unless they are a JSON object. */
 export function argumentsIn(json: string): object | undefined {
-  const parsed = parseObject(json);
+  const parsed = objectIn(json);
   return Array.isArray(parsed) ? undefined : parsed;
 }
 

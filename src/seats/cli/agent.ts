@@ -5,13 +5,13 @@ import { stripVTControlCharacters } from 'node:util';
 import type { SeatRequest, SeatResult } from '../../engine/ports/seats.ts';
 import { findProgram } from '../../process/find-program.ts';
 import type { SeatConfigOf } from '../../protocol/config/seat.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 import {
   type Access,
   type Answer,
   type Checkup,
   type Exchange,
   failure,
-  parseObject,
   type Traits,
   type Transport,
 } from '../transport.ts';
@@ -48,6 +48,13 @@ export interface Agent<Config extends AgentConfig, Event> {
 
 const REJECTED_FLAG =
   /^.*(unknown|unexpected|unrecognized|invalid) (option|argument|flag|subcommand|field|configuration|feature|value).*$/im;
+
+export function loggedOut(name: string, login: string): Checkup {
+  return {
+    state: 'logged_out',
+    detail: `${name} is not logged in. ${login} To pay by key instead, set "apiKeyEnv".`,
+  };
+}
 
 export function agentTransport<Config extends AgentConfig, Event extends object>(
   agent: Agent<Config, Event>,
@@ -89,7 +96,7 @@ export function agentTransport<Config extends AgentConfig, Event extends object>
       let partial = '';
       let wantsSpare = config.warm !== false && !hasPictures(request);
       const take = (line: string): void => {
-        const event = parseObject<Event>(line);
+        const event = objectIn<Event>(line);
         verdict ??= event && reader.take(event);
         if (verdict) stopper.abort();
       };

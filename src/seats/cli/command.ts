@@ -1,5 +1,4 @@
 // Any program that takes a prompt and prints a reply.
-
 import { findProgram, isShim } from '../../process/find-program.ts';
 import type { SeatConfigOf } from '../../protocol/config/seat.ts';
 import { paragraphs } from '../../protocol/text/markup.ts';

@@ -1,13 +1,14 @@
 // One round trip through a tiny tool, which tells what no free check can.
 import { randomInt, randomUUID } from 'node:crypto';
 import type { SeatResult, Turn } from '../../engine/ports/seats.ts';
-import { type Calling, type CallUsage, isUsable, type Probe } from '../../protocol/seats.ts';
+import { type Calling, isUsable, type Probe } from '../../protocol/seats.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 import { tagged } from '../../protocol/text/markup.ts';
 import { oneLine } from '../../protocol/text/words.ts';
 import { field, type ToolSpec } from '../../protocol/tool-spec.ts';
 import { exchange } from '../exchange.ts';
 import { Profile } from '../profile.ts';
-import { parseObject } from '../transport.ts';
+import { totalOf } from '../transport.ts';
 
 const PATIENCE_MS = 120_000;
 const RUN = 'probe';
@@ -56,7 +57,7 @@ export async function probe(given: Profile): Promise<Probe> {
     toolWorked: last.ok && !fault,
     ms: Date.now() - began,
     model: last.model,
-    usage: totalOf([...(refusal ? first.results : []), ...results]),
+    usage: totalOf([...(refusal ? first.results : []), ...results].map(({ usage = {} }) => usage)),
     detail: notes.filter(Boolean).join(' ') || undefined,
   };
 }
@@ -88,7 +89,7 @@ async function roundTrip(seat: Profile, calling: Calling): Promise<Trip> {
     const { text, calls, native, by } = reply;
     const isCalled =
       calling === 'native'
-        ? calls?.every((call) => call.name === TOOL.name && parseObject(call.arguments))
+        ? calls?.every((call) => call.name === TOOL.name && objectIn(call.arguments))
         : SKILL_LINE.test(text);
     if (!isCalled)
       return {
@@ -111,14 +112,4 @@ async function roundTrip(seat: Profile, calling: Calling): Promise<Trip> {
   } finally {
     await Promise.allSettled(keys.map((key) => seat.is.transport.release?.(RUN, key)));
   }
-}
-
-function totalOf(results: SeatResult[]): CallUsage {
-  const total: CallUsage = {};
-  for (const { usage = {} } of results) {
-    for (const name of ['input', 'cached', 'cacheWrite', 'output', 'usd'] as const)
-      if (usage[name] !== undefined) total[name] = (total[name] ?? 0) + usage[name];
-    if (usage.estimated) total.estimated = true;
-  }
-  return total;
 }

@@ -5,7 +5,7 @@ import { writeFile } from 'atomically';
 import * as z from 'zod';
 import type { Environment } from '../../process/environment.ts';
 import { GangError, messageOf, systemCode } from '../../protocol/problem.ts';
-import { parseObject } from '../transport.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 
 /** Keys by the name of the variable that would otherwise hold them. */
 export interface KeyStore {
@@ -32,7 +32,7 @@ export function keyFile(file: string): KeyStore {
       if (systemCode(error) === 'ENOENT') return '{}';
       throw new GangError('config', `${file} cannot be read: ${messageOf(error)}`, hint);
     });
-    const keys = z.record(z.string(), z.string()).safeParse(parseObject(text)).data;
+    const keys = z.record(z.string(), z.string()).safeParse(objectIn(text)).data;
     if (!keys) throw new GangError('config', `${file} is not a JSON object of keys.`, hint);
     return keys;
   };

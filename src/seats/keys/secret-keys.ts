@@ -1,4 +1,5 @@
 // Tells a real key from a stand-in such as "ollama", and keeps a real one out of text.
+import { escapeRegExp } from '../../protocol/text/escapes.ts';
 import type { Access } from '../transport.ts';
 
 const SHORTEST = 6;
@@ -41,7 +42,7 @@ export function withoutEchoes(message: string, { key = '', env }: Pick<Access, '
 export function masked(text: string, key: string | undefined): string {
   if (!key || !text.includes(key)) return text;
   if (key.length >= UNMISTAKABLE) return text.replaceAll(key, '[key]');
-  const literal = key.replace(/\W/g, '\\$&');
+  const literal = escapeRegExp(key);
   // A short one counts only on its own, and not inside a name or a hash. The n of a JSON "\n" is no letter.
   return text.replace(new RegExp(`(?<!(?<!\\\\)[A-Za-z0-9])${literal}(?![A-Za-z0-9])`, 'g'), '[key]');
 }

@@ -1,6 +1,7 @@
 // A seat's query as a regular expression, and the plain texts by which most files can be passed over unread.
 import type { AST } from '@eslint-community/regexpp';
 import type { LineQuery } from '../../engine/ports/matcher.ts';
+import { escapeRegExp } from '../../protocol/text/escapes.ts';
 
 export type Pattern = Pick<LineQuery, 'source' | 'flags' | 'needles'>;
 
@@ -16,7 +17,7 @@ const POSIX_CLASSES: Record<string, string> = {
 };
 
 export function exactly(text: string, matchesCase: boolean): Pattern {
-  const source = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const source = escapeRegExp(text);
   return { source, flags: matchesCase ? 'u' : 'iu', needles: findable(text, [text.toLowerCase()]) };
 }
 

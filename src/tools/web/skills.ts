@@ -1,5 +1,4 @@
 // The two skills that reach the web. What they need is loaded on first use.
-
 import * as z from 'zod';
 import type { Machine } from '../../engine/ports/services.ts';
 import type { SearchConfig } from '../../protocol/config/web.ts';

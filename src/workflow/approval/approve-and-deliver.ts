@@ -1,6 +1,5 @@
 // Puts checked work before a person, and delivers what they approve. Work after the mode has ended is done on the
 // drafts alone, each piece in a checkpoint, so that whatever is on offer stays deliverable with no replay.
-
 import type { Run } from '../../engine/run.ts';
 import { fingerprint } from '../../protocol/hash.ts';
 import type { Ending } from '../../protocol/run/events.ts';

@@ -1,5 +1,4 @@
 // Checked work as it is put before a person.
-
 import * as z from 'zod';
 import type { Run } from '../../engine/run.ts';
 import { Problem } from '../../protocol/problem-schema.ts';

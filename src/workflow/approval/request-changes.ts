@@ -1,5 +1,4 @@
 // Changes to work that is already on offer: a merge with the person's edits, or another turn for its authors.
-
 import type { Rebased } from '../../engine/ports/project.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Problem } from '../../protocol/problem.ts';

@@ -1,5 +1,4 @@
 // Lets a seat put questions to specialists: other seats that study the project and report back in text.
-
 import { inScope, type Tool } from '../../agent/skills/tool.ts';
 import { noteDropouts, trySeats } from '../../agent/try-seats.ts';
 import type { SkillResult } from '../../engine/ports/skills.ts';

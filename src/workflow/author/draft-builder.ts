@@ -1,5 +1,4 @@
 // Gathers the replies of one author into a draft: its files, its builds, and which of them it offers.
-
 import type { AgentSession } from '../../agent/session.ts';
 import { ANNOUNCED, type Missed, missed } from '../../agent/task.ts';
 import type { Addition } from '../../engine/ports/commands.ts';

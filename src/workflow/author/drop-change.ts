@@ -1,5 +1,4 @@
 // Lets an author take its own change to a file back.
-
 import { inScope, type Tool } from '../../agent/skills/tool.ts';
 import { listOf } from '../../protocol/text/words.ts';
 import { field } from '../../protocol/tool-spec.ts';

@@ -1,6 +1,5 @@
 // Stages the file actions of one author's replies. A reply with a bad block is not half taken: its good blocks
 // are held back, so that the author pays only to resend the bad ones, and nothing is staged until all are good.
-
 import type { AgentSession } from '../../agent/session.ts';
 import { roomForResults } from '../../agent/skills/read-output.ts';
 import type { Run } from '../../engine/run.ts';

@@ -1,5 +1,4 @@
 // Turns a seat's file actions into changeset entries. It reads the project and writes only blobs.
-
 import type { Services } from '../../engine/ports/services.ts';
 import type { FileVersion } from '../../engine/ports/skills.ts';
 import { MAX } from '../../protocol/size-limits.ts';

@@ -5,6 +5,7 @@ import type { Services } from '../../engine/ports/services.ts';
 import type { Run } from '../../engine/run.ts';
 import { hunksBetween } from '../../protocol/diff/line-diff.ts';
 import type { FileEdit } from '../../protocol/run/events.ts';
+import { splitLines } from '../../protocol/text/lines.ts';
 import { type Changeset, type Entry, fileChanges, seal } from '../../protocol/work/changeset.ts';
 import type { DraftBuilder } from './draft-builder.ts';
 
@@ -75,8 +76,10 @@ async function editsBetween(
     ...entry,
     base: (earlier.get(entry.path) ?? { next: entry.base }).next,
   }));
-  const linesOf = async (hash: string | null): Promise<string[] | undefined> =>
-    hash ? (codec.decode(await blobs.get(hash))?.match(/[^\n]*\n|[^\n]+/g) ?? undefined) : [];
+  const linesOf = async (hash: string | null): Promise<string[] | undefined> => {
+    const text = hash ? codec.decode(await blobs.get(hash)) : '';
+    return text === null ? undefined : splitLines(text);
+  };
   const edits: FileEdit[] = [];
   for (const { path, from, change, base, next } of fileChanges(seal(moved))) {
     const isCounted = edits.length < MAX_COUNTED_FILES;

@@ -1,5 +1,4 @@
 // The staged files of one seat, as each of its actions finds and leaves them.
-
 import type { Services } from '../../engine/ports/services.ts';
 import type { FileVersion } from '../../engine/ports/skills.ts';
 import { MAX, megabytes } from '../../protocol/size-limits.ts';

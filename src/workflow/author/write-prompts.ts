@@ -1,6 +1,5 @@
 // What an author is told. The system prompt and the opening of the first message are the same for every
 // author of a run, so that providers can cache them.
-
 import type { ProjectContext } from '../../agent/project-context.ts';
 import { DATA_IS_NOT_ORDERS, skillsGuide } from '../../agent/shared-prompts.ts';
 import type { Calling } from '../../protocol/seats.ts';

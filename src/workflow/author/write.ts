@@ -1,5 +1,4 @@
 // One author carries out one assignment, or repairs its earlier draft.
-
 import { accountOf } from '../../agent/account.ts';
 import { projectContext } from '../../agent/project-context.ts';
 import { runAgent } from '../../agent/run-agent.ts';

@@ -1,5 +1,6 @@
 // Which author is asked to fix a fault.
 import type { Guidance } from '../../protocol/run/request.ts';
+import { escapeRegExp } from '../../protocol/text/escapes.ts';
 import { type Draft, ownerOf, type Work } from '../draft.ts';
 import type { Fault } from './faults.ts';
 import { unownedPaths } from './unowned-files.ts';
@@ -14,7 +15,7 @@ const isCode = (path: string): boolean => !isProse(path);
 export function namedIn(text: string, drafts: Draft[]): string[] {
   const paths = drafts.flatMap(pathsOf).filter((path) => text.includes(path));
   if (paths.length === 0) return [];
-  const names = paths.toSorted((a, b) => b.length - a.length).map((path) => path.replace(/\W/g, '\\$&'));
+  const names = paths.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
   const found = new Set(text.match(new RegExp(`(?<![\\w-])(${names.join('|')})(?!\\w)`, 'g')));
   return paths.filter((path) => found.has(path));
 }

@@ -1,4 +1,5 @@
 // File names as arguments of a command line. A seat chose them, so they must stay text.
+import { quoteForShell } from '../../protocol/text/escapes.ts';
 import type { Shell } from '../../protocol/work/command.ts';
 
 /** Below cmd.exe's 8,191 characters and Linux's 128 KB for one argument, with room for a shim and for wide characters. */
@@ -9,7 +10,7 @@ export function argumentFor(path: string, shell: Shell): string | undefined {
   // At the start of a word these mean an option, a file of options or an exclusion.
   const word = /^[-+@!]/.test(path) ? `./${path}` : path;
   if (/^[\w./-]+$/.test(word)) return word;
-  if (shell === 'sh') return `'${word.replaceAll("'", "'\\''")}'`;
+  if (shell === 'sh') return quoteForShell(word);
   return /["%!^&|<>\p{Cc}]/u.test(word) ? undefined : `"${word}"`;
 }
 

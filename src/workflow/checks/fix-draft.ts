@@ -1,5 +1,4 @@
 // One author's try at the faults in its draft.
-
 import { noteDropouts, type SeatMiss, trySeats } from '../../agent/try-seats.ts';
 import type { Run } from '../../engine/run.ts';
 import { fingerprint } from '../../protocol/hash.ts';

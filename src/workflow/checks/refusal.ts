@@ -1,5 +1,4 @@
 // Halts on work that cannot be offered, with the stage intact, until a person resumes the run.
-
 import { meantFor } from '../../agent/try-seats.ts';
 import type { Run } from '../../engine/run.ts';
 import { describeFinding } from '../../protocol/display/findings.ts';

@@ -1,6 +1,5 @@
 // The one loop of gates, reviews and repairs. Work gets through only when it passes its gates and no two seats fail it.
 // Otherwise the run halts with the stage intact, and a resume gives the author another try.
-
 import type { Run } from '../../engine/run.ts';
 import type { Work } from '../draft.ts';
 import { guided } from '../guidance.ts';

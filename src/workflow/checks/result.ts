@@ -1,5 +1,4 @@
 // What people are shown of checked work.
-
 import type { Run } from '../../engine/run.ts';
 import { isTwin } from '../../policy/findings.ts';
 import type { Result } from '../../protocol/run/events.ts';

@@ -1,5 +1,4 @@
 // Has gated work reviewed. If the review still fails after repairs, a second seat reviews.
-
 import type { Run } from '../../engine/run.ts';
 import { mergeFindings } from '../../policy/findings.ts';
 import { combineChecks, familyCaveats } from '../../policy/independence.ts';

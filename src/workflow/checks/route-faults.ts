@@ -1,5 +1,4 @@
 // Sends a failed test, a failed gate or a finding back to the author whose file it is in.
-
 import type { Run } from '../../engine/run.ts';
 import type { Guidance } from '../../protocol/run/request.ts';
 import type { Draft, Work } from '../draft.ts';

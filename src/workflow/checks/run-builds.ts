@@ -1,5 +1,4 @@
 // Carries out the builds that authors declared. A built file is the bytes that its command wrote, never typed ones.
-
 import { describeOutcome, runCommand, shortKey } from '../../agent/skills/run-command.ts';
 import type { Run } from '../../engine/run.ts';
 import { MAX, megabytes } from '../../protocol/size-limits.ts';

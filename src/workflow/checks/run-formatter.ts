@@ -1,6 +1,5 @@
 // Runs the project's formatter on the files that seats have changed. Whatever goes wrong, a file stays as its author
 // wrote it, and the result says so.
-
 import {
   type Command,
   describeOutcome,
@@ -12,7 +11,7 @@ import {
 } from '../../agent/skills/run-command.ts';
 import type { Run } from '../../engine/run.ts';
 import { paragraphs } from '../../protocol/text/markup.ts';
-import { count, listOf, unique } from '../../protocol/text/words.ts';
+import { someOf, unique } from '../../protocol/text/words.ts';
 import { combine, type Entry, seal } from '../../protocol/work/changeset.ts';
 import type { GateResult } from '../../protocol/work/check.ts';
 import { hasGeneratedName } from '../../protocol/work/generated.ts';
@@ -83,7 +82,7 @@ async function formatDraft(
   for (const path of harmed) done.delete(path);
   if (harmed.length > 0)
     problems.push(
-      `\`${command}\` broke, emptied or took back the change to ${some(harmed)}, so that is offered as it was written.`,
+      `\`${command}\` broke, emptied or took back the change to ${someOf(harmed, MAX_NAMES)}, so that is offered as it was written.`,
     );
   return withResult(draft, command, { done, problems });
 }
@@ -107,7 +106,7 @@ async function formatFiles(run: Run, order: Command, { terms, by }: Permit, due:
   const unsafe = due.filter(({ path }) => argumentFor(path, shell) === undefined);
   if (unsafe.length > 0)
     attempt.problems.push(
-      `${some(pathsOf(unsafe))} is not formatted, because cmd.exe would not take the name as text.`,
+      `${someOf(pathsOf(unsafe), MAX_NAMES)} is not formatted, because cmd.exe would not take the name as text.`,
     );
 
   const format = async (files: Entry[]): Promise<void> => {
@@ -125,7 +124,7 @@ async function formatFiles(run: Run, order: Command, { terms, by }: Permit, due:
     else
       attempt.problems.push(
         paragraphs(
-          `\`${order.command}\` failed on ${some(produces)}, so that is offered as it was written.`,
+          `\`${order.command}\` failed on ${someOf(produces, MAX_NAMES)}, so that is offered as it was written.`,
           describeOutcome(order.command, ran),
         ),
       );
@@ -179,7 +178,7 @@ function withResult(draft: Draft, command: string, { done, problems }: Attempt):
       ({ path, next }) => earlier.has(path) || (done.get(path) ?? next) !== next,
     ),
   );
-  const deed = changed.length > 0 ? `\`${command}\` reformatted ${some(changed)}.` : '';
+  const deed = changed.length > 0 ? `\`${command}\` reformatted ${someOf(changed, MAX_NAMES)}.` : '';
   const parts = problems.map((problem) => problem.split('\n'));
   // Only the first line is shown beside the offer.
   const gist = [deed, ...parts.map(([first]) => first)].join(' ').trim();
@@ -201,9 +200,4 @@ function pathsOf(entries: Entry[]): string[] {
 
 function kindOf(path: string): string {
   return /\.[^./]+$/.exec(path)?.[0] ?? '';
-}
-
-function some(paths: string[]): string {
-  const more = paths.length - MAX_NAMES;
-  return listOf(more > 0 ? [...paths.slice(0, MAX_NAMES), count(more, 'other file')] : paths);
 }

@@ -1,11 +1,10 @@
 // Runs the gates on a piece of work: its formatter, the static ones, then its builds, then its tests.
-
 import { shortKey } from '../../agent/skills/run-command.ts';
 import type { GateInput } from '../../engine/ports/gates.ts';
 import type { Run } from '../../engine/run.ts';
 import type { GateResult } from '../../protocol/work/check.ts';
 import { applyAdditions } from '../author/add-dependency.ts';
-import { authorsOf, changesOf, type Draft, madeBy, producedBy, type Work } from '../draft.ts';
+import { authorsOf, changesOf, type Draft, madeBy, producedBy, retriesOf, type Work } from '../draft.ts';
 import { gateFaults } from './faults.ts';
 import { buildAll, isBuilt } from './run-builds.ts';
 import { formatResults, formatWork } from './run-formatter.ts';
@@ -69,19 +68,15 @@ export async function runGates(run: Run, start: Work, options: GateOptions = {})
 
 /** The work, with no earlier result of a gate or a command standing for it. */
 export function afresh<T extends { drafts: Draft[] }>(work: T): T {
-  const retries = retriesOf(work) + 1;
+  const retries = retriesOf(work.drafts) + 1;
   return { ...work, drafts: work.drafts.map((draft) => ({ ...draft, retries })) };
-}
-
-function retriesOf({ drafts }: { drafts: Draft[] }): number {
-  return Math.max(0, ...drafts.map(({ retries = 0 }) => retries));
 }
 
 /** Keyed as the gates are, so that a result that is used again comes with the stamp of its own time. */
 async function stampBefore(run: Run, work: Work): Promise<string | undefined> {
   const { hash, entries } = changesOf(work.drafts);
   if (work.package || (entries.length === 0 && !work.drafts.some(({ builds }) => builds))) return undefined;
-  return run.root.step(`project:${shortKey([hash, retriesOf(work)])}`, null, (services) =>
+  return run.root.step(`project:${shortKey([hash, retriesOf(work.drafts)])}`, null, (services) =>
     services.projectStamp(),
   );
 }
@@ -105,7 +100,7 @@ function runStaticGates(run: Run, work: Work): Promise<GateResult[]> {
     ...input,
     changeset: input.changeset.hash,
     inputs: inputs.hash,
-    retries: retriesOf(work) || undefined,
+    retries: retriesOf(work.drafts) || undefined,
   };
   return run.root.step(`gates:${shortKey(subject)}`, subject, ({ gates }, signal) =>
     gates.check(input, signal),

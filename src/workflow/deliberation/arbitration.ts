@@ -1,5 +1,4 @@
 // Work is run, a panel reads it, code scores their agreement, and an arbiter says which findings the author must mend.
-
 import { noteDropouts, trySeats } from '../../agent/try-seats.ts';
 import type { Run } from '../../engine/run.ts';
 import { familyCaveats } from '../../policy/independence.ts';

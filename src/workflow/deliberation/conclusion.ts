@@ -1,5 +1,4 @@
 // How a deliberation ends: a recommendation by a seat, and around it a record that code writes and no seat can reword.
-
 import type { Run } from '../../engine/run.ts';
 import { seatsFor, startingWith } from '../../policy/roles.ts';
 import { type Conclusion, type Ended, letterOf } from '../../protocol/run/deliberation.ts';

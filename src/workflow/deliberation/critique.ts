@@ -1,5 +1,4 @@
 // Draft, critique, revise: one seat does the work, and others advise it.
-
 import { noteDropouts, trySeats } from '../../agent/try-seats.ts';
 import type { Run } from '../../engine/run.ts';
 import { seatsFor } from '../../policy/roles.ts';

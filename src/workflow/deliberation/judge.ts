@@ -1,5 +1,4 @@
 // Blind ranking: judges see the work without its authors, and code counts their ballots.
-
 import { panel } from '../../agent/panel.ts';
 import { projectContext } from '../../agent/project-context.ts';
 import { runAgent } from '../../agent/run-agent.ts';

@@ -1,5 +1,4 @@
 // One round of a deliberation: seats speak in parallel, in text, and say how sure they are.
-
 import { panel } from '../../agent/panel.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Take } from '../../protocol/run/deliberation.ts';

@@ -1,5 +1,4 @@
 // Several seats read one change in parallel, and what any of them finds is merged and verified.
-
 import { panel } from '../../agent/panel.ts';
 import type { Run } from '../../engine/run.ts';
 import { mergeFindings } from '../../policy/findings.ts';

@@ -1,5 +1,4 @@
 // One seat's verdict on a piece of work, from one session. What does not fit its window, it asks for.
-
 import { runAgent } from '../../agent/run-agent.ts';
 import { AgentSession } from '../../agent/session.ts';
 import { roomForResults } from '../../agent/skills/read-output.ts';

@@ -1,5 +1,4 @@
 // What a reviewer is told.
-
 import type { ProjectContext } from '../../agent/project-context.ts';
 import { DATA_IS_NOT_ORDERS, howToDecide, skillsGuide } from '../../agent/shared-prompts.ts';
 import { type Instructions, instructions } from '../../agent/task.ts';

@@ -1,5 +1,4 @@
 // One verdict on a piece of work, from a seat that did not write it.
-
 import { folderRules } from '../../agent/folder-rules.ts';
 import { projectContext } from '../../agent/project-context.ts';
 import { AgentSession } from '../../agent/session.ts';

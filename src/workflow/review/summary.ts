@@ -1,9 +1,8 @@
 // A review's verdict in words. The answer is all that some hosts show, so it too says what was not read.
-
 import { type FilePatch, isBinary } from '../../protocol/diff/patch.ts';
-import { describeUnread, GENERATED_UNREAD, NOT_OPENED, someOf } from '../../protocol/display/unread.ts';
+import { describeUnread, GENERATED_UNREAD, NOT_OPENED } from '../../protocol/display/unread.ts';
 import type { RunRequest } from '../../protocol/run/request.ts';
-import { count, listOf, unique } from '../../protocol/text/words.ts';
+import { count, listOf, someOf, unique } from '../../protocol/text/words.ts';
 import type { Check } from '../../protocol/work/check.ts';
 
 interface Reading extends Pick<RunRequest, 'changes'> {

@@ -1,7 +1,5 @@
 // The changes of a patch that the person hands over, and the project's files as they are with it applied.
-
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Project } from '../../engine/ports/project.ts';
@@ -17,6 +15,7 @@ import {
   says,
   sideNames,
 } from '../../protocol/diff/patch.ts';
+import { gitBlobId } from '../../protocol/hash.ts';
 import { codec, decodeLines } from '../codec.ts';
 import type { Git } from '../git/git.ts';
 import type { Repositories } from '../git/repositories.ts';
@@ -107,7 +106,7 @@ function nameOf(file: FilePatch, base: string): string {
 async function afterOf(git: Git, file: FilePatch, now: Side): Promise<Side> {
   if (isDeletion(file)) return null;
   const [oldId, newId] = idsOf(file);
-  if (now && newId && idOf(now).startsWith(newId)) return now;
+  if (now && newId && gitBlobId(now).startsWith(newId)) return now;
   const stored = newId ? await git.blob(newId) : undefined;
   if (stored && (isBinary(file) || applied(file, stored, 'back'))) return stored;
   if (isBinary(file)) return undefined;
@@ -137,8 +136,4 @@ function applied(file: FilePatch, bytes: Side, way: 'forth' | 'back'): Buffer | 
 function idsOf(file: FilePatch): (string | undefined)[] {
   const ids = /^([\da-f]{7,})\.\.([\da-f]{7,})/.exec(field(file, 'index ') ?? '')?.slice(1) ?? [];
   return ids.map((id) => (/^0+$/.test(id) ? undefined : id));
-}
-
-function idOf(bytes: Uint8Array): string {
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }

@@ -1,8 +1,9 @@
 // A hook that runs `git add` would sweep the person's work into the commit. So git is given a folder of scripts that
 // each run the real hook, and the one for pre-commit then takes out of the index what does not belong there.
-import { constants } from 'node:fs';
-import { access, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { isExecutable } from '../../process/find-program.ts';
+import { quoteForShell } from '../../protocol/text/escapes.ts';
 import type { Git } from '../git/git.ts';
 
 interface Fence {
@@ -20,39 +21,28 @@ export async function fencedHooks(git: Git, folder: string, { tree, open }: Fenc
   await writeFile(paths, open.join('\0'));
   // Our -c reaches hooks through this variable.
   const own = git.env.GIT_CONFIG_PARAMETERS;
-  const environment = own ? `GIT_CONFIG_PARAMETERS=${quoted(own)}` : 'unset GIT_CONFIG_PARAMETERS';
+  const environment = own ? `GIT_CONFIG_PARAMETERS=${quoteForShell(own)}` : 'unset GIT_CONFIG_PARAMETERS';
   const fence = [
-    `hooked=$(git write-tree) && echo "$hooked" > ${quoted(slashed(hooked))} || exit`,
+    `hooked=$(git write-tree) && echo "$hooked" > ${quoteForShell(slashed(hooked))} || exit`,
     `[ "$hooked" = ${tree} ] && exit`,
     `git read-tree --reset ${tree} || exit`,
     open.length > 0 &&
-      `git --literal-pathspecs reset --quiet "$hooked" --pathspec-file-nul --pathspec-from-file=${quoted(slashed(paths))}`,
+      `git --literal-pathspecs reset --quiet "$hooked" --pathspec-file-nul --pathspec-from-file=${quoteForShell(slashed(paths))}`,
   ];
 
   for (const name of await readdir(real).catch(() => [])) {
     const hook = join(real, name);
-    if (!/^[a-z-]+(\.exe)?$/.test(name) || !(await isExecutable(hook))) continue;
+    if (!/^[a-z-]+(\.exe)?$/.test(name) || !isExecutable(hook)) continue;
     const event = name.replace('.exe', '');
     const lines = [
       '#!/bin/sh',
       environment,
-      `${quoted(slashed(hook))} "$@" || exit`,
+      `${quoteForShell(slashed(hook))} "$@" || exit`,
       ...(event === 'pre-commit' ? fence : []),
     ];
     await writeFile(join(hooks, event), `${lines.filter(Boolean).join('\n')}\n`, { mode: 0o755 });
   }
   return hooks;
-}
-
-function isExecutable(file: string): Promise<boolean> {
-  return access(file, constants.X_OK).then(
-    () => true,
-    () => false,
-  );
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function slashed(path: string): string {

@@ -1,5 +1,4 @@
 // Works out a commit that holds a changeset and nothing else, and the index that keeps the person's staged work beside it.
-
 import type { Blobs } from '../../engine/ports/store.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { bullets } from '../../protocol/text/markup.ts';

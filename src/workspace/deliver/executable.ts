@@ -1,4 +1,5 @@
 // The executable bit, as git sees it: the owner's. Windows has none, so nothing is ever turned there.
+
 const EXECUTE = 0o111;
 
 export const PERMISSIONS = 0o7777;

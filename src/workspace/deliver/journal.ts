@@ -1,5 +1,4 @@
 // What a delivery is about to do, on disk before it begins, and the way back from any point of it.
-
 import { chmod, mkdir, open, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Blobs } from '../../engine/ports/store.ts';

@@ -1,5 +1,4 @@
 // The person's own git. When it is asked to read, it runs no monitor that a repository's config names.
-
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type { Machine } from '../../engine/ports/services.ts';

@@ -1,5 +1,4 @@
 // The settings of a repository that decide which files belong to it.
-
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Git } from './git.ts';

@@ -1,5 +1,4 @@
 // The files that seats may see, found without holding up the event loop however large the project is.
-
 import type { Dirent } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { sep } from 'node:path';

@@ -1,6 +1,7 @@
 // Reads files plainly, to name those that may hold a text.
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { MAX } from '../../protocol/size-limits.ts';
+import { escapeRegExp } from '../../protocol/text/escapes.ts';
 
 const buffer = Buffer.allocUnsafe(65_536);
 const hasByteOrderMark = (raw: string): boolean => /^(\xff\xfe|\0{0,2}\xfe\xff)/.test(raw);
@@ -8,7 +9,7 @@ const hasByteOrderMark = (raw: string): boolean => /^(\xff\xfe|\0{0,2}\xfe\xff)/
 /** Tells whether a file may hold one of `texts`, which are in lower case. */
 export function mayHold(texts: string[]): (file: string) => boolean {
   const others = texts.filter((text) => /[^\0-\x7f]/.test(text));
-  const escaped = texts.filter((text) => !others.includes(text)).map((text) => text.replace(/\W/g, '\\$&'));
+  const escaped = texts.filter((text) => !others.includes(text)).map(escapeRegExp);
   const ascii = escaped.length > 0 ? new RegExp(escaped.join('|'), 'i') : undefined;
   return (file) => {
     const raw = readRaw(file);

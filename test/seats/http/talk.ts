@@ -3,7 +3,7 @@ import { field } from '../../../src/protocol/tool-spec.ts';
 import { KEY, providerFor } from '../../support/native/http-seats.ts';
 import { poolOf, turn } from '../../support/seat-pool.ts';
 
-export const TOOLS = [
+const TOOLS = [
   {
     name: 'read_file',
     description: 'Reads.',

@@ -26,7 +26,7 @@ export type Model = (asked: Asked) => Replied | Promise<Replied>;
 const notes = (n: number) =>
   `notes ${n} begin\n${`line of the notes, number ${n}\n`.repeat(500)}notes ${n} end\n`;
 
-export const FILES = {
+const FILES = {
   'price.js': 'export const price = (net) => net * 1.19; // with tax\r\n',
   'name.txt': 'shop\n',
   ...Object.fromEntries([1, 2, 3, 4].map((n) => [`notes${n}.txt`, notes(n)])),

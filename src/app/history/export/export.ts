@@ -1,5 +1,4 @@
 // A run as a file that stands alone. It comes in pieces, so that a caller who writes them out holds one at a time.
-
 import { GangError } from '../../../protocol/problem.ts';
 import type { ExportFormat } from '../../../protocol/run/export-formats.ts';
 import { openBlobs, storedHashes } from '../../../store/blobs.ts';

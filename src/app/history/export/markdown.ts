@@ -1,5 +1,4 @@
 // A run for people: what was asked, what came of it, and then everything that was said on the way.
-
 import { describeOrigin } from '../../../protocol/display/credits.ts';
 import { DEMONSTRATION, describeEvent, STATUS_LABELS } from '../../../protocol/display/describe.ts';
 import { type Exhibit, evidenceFor, evidenceOf, hasEvidence } from '../../../protocol/display/evidence.ts';

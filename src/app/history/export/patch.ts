@@ -1,7 +1,7 @@
 // A run's change as a patch from which `git apply` makes the very bytes that approval would.
-import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { unifiedDiff } from '../../../protocol/diff/unified-diff.ts';
+import { gitBlobId } from '../../../protocol/hash.ts';
 import type { Pieces, Stored } from './stored.ts';
 
 const BASE85 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';
@@ -29,9 +29,7 @@ export async function* asPatch({ report, blobs, prefix }: Stored): Pieces {
 }
 
 function gitId(hash: string | null, bytes: Buffer): string {
-  return hash
-    ? createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
-    : '0'.repeat(40);
+  return hash ? gitBlobId(bytes) : '0'.repeat(40);
 }
 
 /** Deflated, in lines of base 85 that each begin with a letter for their length. */

@@ -1,5 +1,4 @@
 // An export as one value, for a host that cannot stream it.
-
 import { GangError, toProblem } from '../../../protocol/problem.ts';
 import { BLIND_MODE } from '../../../protocol/run/conversation.ts';
 import { type ExportFormat, unreadable } from '../../../protocol/run/export-formats.ts';

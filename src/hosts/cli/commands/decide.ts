@@ -8,11 +8,12 @@ import type { RunReport } from '../../../protocol/run/report.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { filesAt } from '../../../protocol/work/selection.ts';
 import { follow } from '../follow.ts';
+import { aboutRun } from '../options/run.ts';
 import { showStanding } from '../render/runs.ts';
 import { inert } from '../render/style.ts';
 import type { Session } from '../session.ts';
 import { commitOrder, withCommitOptions } from './offers.ts';
-import { RUN } from './steer.ts';
+import { repeated } from './start.ts';
 
 interface ApproveOptions extends CommitOrder {
   always?: boolean;
@@ -22,23 +23,13 @@ interface ApproveOptions extends CommitOrder {
 }
 
 export function addDecidingCommands(program: Command, session: Session): void {
-  const about = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument(...RUN);
-
   const request = ['[id]', 'the open request; by default the oldest'] as const;
   withCommitOptions(
-    about('approve', 'approve what a run waits for, and continue it')
+    aboutRun(program, 'approve', 'approve what a run waits for, and continue it')
       .argument(...request)
       .option('--always', 'allow this command, or this host, in this project from now on')
       .option('--all-sandboxed', 'allow all sandboxed commands in this project from now on')
-      .option(
-        '--only <path>',
-        'deliver only this file or folder of the change; may be repeated',
-        (path, paths: string[] = []) => [...paths, path],
-      )
+      .option('--only <path>', 'deliver only this file or folder of the change; may be repeated', repeated)
       .option('--commit', 'commit exactly what is delivered; it never pushes'),
   ).action(async (given: string, id: string | undefined, flags: ApproveOptions) => {
     const { always, allSandboxed, message, branch } = flags;
@@ -63,7 +54,7 @@ export function addDecidingCommands(program: Command, session: Session): void {
     await follow(session, begun, { brief: pending?.changeset !== undefined && !only });
   });
 
-  about('deny', 'deny what a run waits for; a denied change is final')
+  aboutRun(program, 'deny', 'deny what a run waits for; a denied change is final')
     .argument(...request)
     .action(async (run: string, id: string | undefined) => {
       const { pending } = await session.call('run.show', { run });
@@ -72,17 +63,19 @@ export function addDecidingCommands(program: Command, session: Session): void {
       });
     });
 
-  about('cancel', 'end a run for good').action(async (run: string) => {
+  aboutRun(program, 'cancel', 'end a run for good').action(async (run: string) => {
     const report = await session.call('run.cancel', { run });
     session.print(report, () => showStanding(report));
   });
 
-  about('undo', 'take a delivery back, and keep the edits made since').action(async (run: string) => {
-    // It takes a moment, and a signal lets it finish, so that the project is not left half undone.
-    const { release } = session.signals.take();
-    const report = await session.call('run.undo', { run }).finally(release);
-    session.print(report, () => paragraphs(inert(report.warnings.join('\n')), showStanding(report)));
-  });
+  aboutRun(program, 'undo', 'take a delivery back, and keep the edits made since').action(
+    async (run: string) => {
+      // It takes a moment, and a signal lets it finish, so that the project is not left half undone.
+      const { release } = session.signals.take();
+      const report = await session.call('run.undo', { run }).finally(release);
+      session.print(report, () => paragraphs(inert(report.warnings.join('\n')), showStanding(report)));
+    },
+  );
 }
 
 /** In a subfolder of the project, a path is meant from there, as it is for git, if the change has such a file. */

@@ -4,23 +4,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { follow } from '../follow.ts';
+import { aboutRun } from '../options/run.ts';
 import { inert } from '../render/style.ts';
 import type { Session } from '../session.ts';
 
-const RUN = ['<run>', 'a run id, a prefix of one, or "latest"'] as const;
-
 export function addEvidenceCommands(program: Command, session: Session): void {
-  program
-    .command('test')
-    .description("run the project's tests on the change that a run offers")
-    .argument(...RUN)
-    .action(async (run: string) => follow(session, await session.call('run.test', { run })));
+  aboutRun(program, 'test', "run the project's tests on the change that a run offers").action(
+    async (run: string) => follow(session, await session.call('run.test', { run })),
+  );
 
-  program
-    .command('screenshots')
-    .description("save the pictures of a run's pages to a temporary folder")
-    .argument(...RUN)
-    .action(async (given: string) => {
+  aboutRun(program, 'screenshots', "save the pictures of a run's pages to a temporary folder").action(
+    async (given: string) => {
       const { run, gates } = await session.call('run.show', { run: given });
       const screenshots: { path?: string; file: string }[] = [];
       let folder: string | undefined;
@@ -33,5 +27,6 @@ export function addEvidenceCommands(program: Command, session: Session): void {
       }
       const lines = screenshots.map(({ path, file }) => inert(`${path}: ${file}`));
       session.print({ run, screenshots }, () => lines.join('\n') || 'This run has no screenshots.');
-    });
+    },
+  );
 }

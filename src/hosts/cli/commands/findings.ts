@@ -6,12 +6,12 @@ import { paragraphs } from '../../../protocol/text/markup.ts';
 import { follow } from '../follow.ts';
 import { type CommandOptions, commandsOf, withCommandOptions } from '../options/commands.ts';
 import { type LimitOptions, limitsOf, wholeNumber, withLimitOptions } from '../options/limits.ts';
+import { aboutRun, RUN } from '../options/run.ts';
 import { hanging } from '../render/prose.ts';
 import { inert } from '../render/style.ts';
 import type { Session } from '../session.ts';
 import { startAsking } from '../terminal/ask-consent.ts';
 import { textOf } from './start.ts';
-import { RUN } from './steer.ts';
 
 interface FixFlags extends LimitOptions, CommandOptions {
   all?: boolean;
@@ -21,11 +21,7 @@ const NUMBER = 'the number that `gang8 show` gives the finding';
 
 export function addFindingCommands(program: Command, session: Session): void {
   const about = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument(...RUN)
-      .argument('<number>', NUMBER, wholeNumber);
+    aboutRun(program, name, description).argument('<number>', NUMBER, wholeNumber);
 
   withCommandOptions(withLimitOptions(program.command('fix')))
     .description('have a finding fixed, starting from the test that confirmed it')

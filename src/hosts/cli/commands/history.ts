@@ -6,9 +6,9 @@ import { megabytes } from '../../../protocol/size-limits.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { count } from '../../../protocol/text/words.ts';
 import { amount } from '../options/limits.ts';
+import { aboutRun, RUN } from '../options/run.ts';
 import type { Session } from '../session.ts';
 import type { ExportFlags } from './export.ts';
-import { RUN } from './steer.ts';
 
 export function addHistoryCommands(program: Command, session: Session): void {
   program
@@ -27,14 +27,12 @@ export function addHistoryCommands(program: Command, session: Session): void {
       (await import('./export.ts')).exportRuns(session, run, flags),
     );
 
-  program
-    .command('delete')
-    .description('remove a run from the store; the project and recorded decisions stay')
-    .argument(...RUN)
-    .action(async (run: string) => {
+  aboutRun(program, 'delete', 'remove a run from the store; the project and recorded decisions stay').action(
+    async (run: string) => {
       const deleted = await session.call('run.delete', { run });
       session.print(deleted, () => `Deleted the run ${deleted.run}.`);
-    });
+    },
+  );
 
   program
     .command('prune')

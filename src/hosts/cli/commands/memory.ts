@@ -9,28 +9,24 @@ import { describeFigure, MEASURES, type Score } from '../../../protocol/usage/sc
 import { follow } from '../follow.ts';
 import { agentOf, agentOption } from '../options/agent.ts';
 import { type CommandOptions, commandsOf, withCommandOptions } from '../options/commands.ts';
+import { aboutRun, RUN } from '../options/run.ts';
 import { showProse } from '../render/prose.ts';
 import { inert, paint, table } from '../render/style.ts';
 import type { Session } from '../session.ts';
 import { startAsking } from '../terminal/ask-consent.ts';
 import { repeated, textOf } from './start.ts';
-import { RUN } from './steer.ts';
 
 type DecideFlags = Partial<Record<'reason' | 'rejected' | 'risk' | 'question', string[]>>;
 
 export function addMemoryCommands(program: Command, session: Session): void {
-  program
-    .command('thread')
-    .description('show a run and those that it follows on from')
-    .argument(...RUN)
-    .action(async (run: string) => {
-      const { runs } = await session.call('run.thread', { run });
-      const turns = runs.map(
-        (turn) =>
-          `${paint('bold', inert(`${turn.run}  ${turn.prompt}`))}\n${showProse(turn.answer ?? `(${turn.status})`)}`,
-      );
-      session.print({ runs }, () => paragraphs(...turns));
-    });
+  aboutRun(program, 'thread', 'show a run and those that it follows on from').action(async (run: string) => {
+    const { runs } = await session.call('run.thread', { run });
+    const turns = runs.map(
+      (turn) =>
+        `${paint('bold', inert(`${turn.run}  ${turn.prompt}`))}\n${showProse(turn.answer ?? `(${turn.status})`)}`,
+    );
+    session.print({ runs }, () => paragraphs(...turns));
+  });
 
   withCommandOptions(program.command('act'))
     .description("start a goal that carries out a deliberation's action plan")
@@ -57,10 +53,7 @@ export function addMemoryCommands(program: Command, session: Session): void {
       );
     });
 
-  program
-    .command('decide')
-    .description('record what you decided; later runs are shown it where it bears on them')
-    .argument(...RUN)
+  aboutRun(program, 'decide', 'record what you decided; later runs are shown it where it bears on them')
     .argument('<text...>', 'your choice, or - to read it from stdin')
     .option('--reason <text>', 'why; this and the next three may be repeated', repeated)
     .option('--rejected <text>', 'an option that you turned down', repeated)

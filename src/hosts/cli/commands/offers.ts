@@ -1,25 +1,19 @@
 // The commands about a run's change: read it, pick parts of it, go back to a version of it, and commit it.
 import { type Command, InvalidArgumentError } from 'commander';
-import { GangError } from '../../../protocol/problem.ts';
+import { GangError, notOpen } from '../../../protocol/problem.ts';
 import type { CommitOrder } from '../../../protocol/run/commit.ts';
 import { exitCodeOfRun, type RunReport } from '../../../protocol/run/report.ts';
 import { follow } from '../follow.ts';
 import { wholeNumber } from '../options/limits.ts';
+import { aboutRun } from '../options/run.ts';
 import { showDiff, showStanding } from '../render/runs.ts';
 import { describeComparison, showVersions } from '../render/versions.ts';
 import type { Session } from '../session.ts';
 import { askMessage } from '../terminal/ask-message.ts';
 import { pickParts } from '../terminal/pick-parts.ts';
-import { RUN } from './steer.ts';
 
 export function addOfferCommands(program: Command, session: Session): void {
-  const about = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument(...RUN);
-
-  about('diff', "print a run's change as a unified diff")
+  aboutRun(program, 'diff', "print a run's change as a unified diff")
     .option(
       '--since <version>',
       'only what changed since this version, or since the one that you last "read"',
@@ -45,20 +39,20 @@ export function addOfferCommands(program: Command, session: Session): void {
         await session.call('run.markRead', { run: shown.run, changeset }).catch(() => {});
     });
 
-  about('versions', "list the versions of a run's offer").action(async (run: string) => {
+  aboutRun(program, 'versions', "list the versions of a run's offer").action(async (run: string) => {
     const list = await session.call('run.versions', { run });
     session.print(list, () =>
       list.versions.length > 0 ? showVersions(list) : 'This run has offered no change.',
     );
   });
 
-  about('restore', 'offer an earlier version again; no seat is called')
+  aboutRun(program, 'restore', 'offer an earlier version again; no seat is called')
     .argument('<version>', 'the number that `gang8 versions` gives it', wholeNumber)
     .action(async (run: string, version: number) =>
       follow(session, await session.call('run.restore', { run, version })),
     );
 
-  about('pick', 'choose the files and hunks of a change to keep, one by one').action(
+  aboutRun(program, 'pick', 'choose the files and hunks of a change to keep, one by one').action(
     async (given: string) => {
       const report = await session.call('run.show', { run: given });
       const { run, pending } = report;
@@ -68,28 +62,23 @@ export function addOfferCommands(program: Command, session: Session): void {
           'Picking needs a terminal.',
           `In a script, use \`gang8 approve ${run} --only PATH\`.`,
         );
-      if (!pending?.changeset)
-        throw new GangError(
-          'not_open',
-          'This run offers no change.',
-          `See where it stands with \`gang8 show ${run}\`.`,
-        );
+      if (!pending?.changeset) throw notOpen(run, 'This run offers no change.');
       const picked = await pickParts(await session.app(), run, pending.id);
       await (picked ? follow(session, picked) : session.print(report, () => showStanding(report)));
     },
   );
 
-  withCommitOptions(about('commit', 'commit exactly what a run has delivered; it never pushes')).action(
-    async (run: string, flags: CommitOrder) => {
-      const report = await session.call('run.show', { run });
-      const order = await commitOrder(session, report, flags);
-      // A signal reaches git and its hooks too, and what comes of that is recorded.
-      const { release } = session.signals.take();
-      const ended = await session.call('run.commit', { run: report.run, ...order }).finally(release);
-      session.print(ended, () => showStanding(ended));
-      process.exitCode = exitCodeOfRun(ended);
-    },
-  );
+  withCommitOptions(
+    aboutRun(program, 'commit', 'commit exactly what a run has delivered; it never pushes'),
+  ).action(async (run: string, flags: CommitOrder) => {
+    const report = await session.call('run.show', { run });
+    const order = await commitOrder(session, report, flags);
+    // A signal reaches git and its hooks too, and what comes of that is recorded.
+    const { release } = session.signals.take();
+    const ended = await session.call('run.commit', { run: report.run, ...order }).finally(release);
+    session.print(ended, () => showStanding(ended));
+    process.exitCode = exitCodeOfRun(ended);
+  });
 }
 
 export function withCommitOptions(command: Command): Command {

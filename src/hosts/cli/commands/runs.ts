@@ -4,18 +4,12 @@ import { describeEvent } from '../../../protocol/display/describe.ts';
 import { TAGS, type Tag } from '../../../protocol/run/tags.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { count } from '../../../protocol/text/words.ts';
+import { aboutRun } from '../options/run.ts';
 import { showReport, showRuns } from '../render/runs.ts';
 import { inert, table } from '../render/style.ts';
 import type { Session } from '../session.ts';
-import { RUN } from './steer.ts';
 
 export function addRunCommands(program: Command, session: Session): void {
-  const about = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument(...RUN);
-
   const list =
     (pending: boolean, none: string) =>
     async ({ tag, search, trials }: { tag?: Tag; search?: string; trials?: boolean }): Promise<void> => {
@@ -36,14 +30,14 @@ export function addRunCommands(program: Command, session: Session): void {
     .description('list the runs that wait for you')
     .action(list(true, 'Nothing waits for you.'));
 
-  about('show', 'show where a run stands')
+  aboutRun(program, 'show', 'show where a run stands')
     .option('--evidence', 'print what each line of the receipt rests on')
     .action(async (run: string, { evidence }: { evidence?: boolean }) => {
       const report = await session.call('run.show', { run });
       session.print(report, () => showReport(report, evidence));
     });
 
-  about('audit', 'list everything that happened in a run')
+  aboutRun(program, 'audit', 'list everything that happened in a run')
     .option('--verify', 'check the chain of events, and every stored prompt, reply and file')
     .action(async (run: string, { verify }: { verify?: boolean }) => {
       const report = await session.call('run.audit', { run, verify });

@@ -1,10 +1,10 @@
 // gang8 seats add, edit, remove, key and low-quota.
-
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { describeChecker } from '../../../protocol/display/first-steps.ts';
 import { readStdin } from '../options/stdin.ts';
 import type { Session } from '../session.ts';
 import { readLine } from '../terminal/read-line.ts';
+import { repeated } from './start.ts';
 
 type Settings = Record<string, unknown>;
 interface SeatOptions extends Settings {
@@ -35,10 +35,7 @@ export function addSeatEditCommands(seats: Command, session: Session): void {
 
   withSettings(seats.command('edit'))
     .description("change a seat's settings")
-    .option('--unset <key>', 'remove a key; may be repeated', (key: string, keys: string[] = []) => [
-      ...keys,
-      key,
-    ])
+    .option('--unset <key>', 'remove a key; may be repeated', repeated)
     .action(async (seat: string, command: string[], options: SeatOptions) =>
       done(
         await session.call('seat.edit', { seat, settings: settingsOf(command, options) }),

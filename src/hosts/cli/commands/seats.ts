@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import type { Command } from 'commander';
 import { GangError, type Problem } from '../../../protocol/problem.ts';
 import { exitCodeOfProblem } from '../../../protocol/run/report.ts';
-import { isUsable, type SeatStatus } from '../../../protocol/seats.ts';
+import { canWork, type SeatStatus } from '../../../protocol/seats.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { count, listOf, unique } from '../../../protocol/text/words.ts';
 import { LOW_QUOTA } from '../../../protocol/usage/spending.ts';
@@ -55,7 +55,7 @@ export function addSeatCommands(program: Command, session: Session): void {
       }
       const listing = await session.call('seat.list', {});
       const commands = await session.call('sandbox.show', {});
-      const live = listing.seats.filter(({ enabled, health }) => enabled && isUsable(health));
+      const live = listing.seats.filter(canWork);
       const error = live.length > 0 ? null : noSeat('No seat can answer.');
       const advice = [...adviceOn(live), ...checkerAdvice(listing), ...(listing.lowQuota ? [LOW_QUOTA] : [])];
       session.print({ ...listing, machine: hostname(), commands, advice, error }, () =>

@@ -1,5 +1,4 @@
 // The commands that start a run.
-
 import { type Command, Option } from 'commander';
 import { type ModeOptions, ROUTES } from '../../../protocol/run/modes.ts';
 import type { RunReport } from '../../../protocol/run/report.ts';

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Guidance } from '../../../protocol/run/request.ts';
 import { follow } from '../follow.ts';
 import { type LimitOptions, limitsOf, withLimitOptions } from '../options/limits.ts';
+import { aboutRun, RUN } from '../options/run.ts';
 import { showStanding } from '../render/runs.ts';
 import type { Session } from '../session.ts';
 import { textOf } from './start.ts';
@@ -11,27 +12,20 @@ interface ResumeOptions extends LimitOptions, Omit<Guidance, 'text'> {
   force?: boolean;
 }
 
-export const RUN = ['<run>', 'a run id, a prefix of one, or "latest"'] as const;
-
 export function addSteeringCommands(program: Command, session: Session): void {
   const talker = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument(...RUN)
+    aboutRun(program, name, description)
       .argument('<text...>', 'your words, or - to read them from stdin')
       .option(
         '--package <id>',
         "in a goal, the one package that they are for; by default they are the architect's",
       );
 
-  program
-    .command('watch')
-    .description("show a run's steps, and stay with it while it works")
-    .argument(...RUN)
-    .action(async (run: string) => {
+  aboutRun(program, 'watch', "show a run's steps, and stay with it while it works").action(
+    async (run: string) => {
       await follow(session, await session.call('run.show', { run }), { after: 0 });
-    });
+    },
+  );
 
   talker('steer', 'say something to a run that is working').action(
     async (run: string, words: string[], flags: Pick<Guidance, 'package'>) => {
@@ -50,24 +44,17 @@ export function addSteeringCommands(program: Command, session: Session): void {
     await follow(session, begun, { after: begun.run === before.run ? before.seq : 0 });
   });
 
-  program
-    .command('answer')
-    .description('reply to what a run asks, or send its plan or change back with a comment')
-    .argument(...RUN)
+  aboutRun(program, 'answer', 'reply to what a run asks, or send its plan or change back with a comment')
     .argument('<text...>', 'your reply, or - to read it from stdin')
     .option('--id <id>', 'the open request; by default the oldest')
     .action(async (run: string, words: string[], { id }: { id?: string }) => {
       await follow(session, await session.call('run.answer', { run, id, text: await textOf(words) }));
     });
 
-  program
-    .command('pause')
-    .description('stop a run so that it can be resumed')
-    .argument(...RUN)
-    .action(async (run: string) => {
-      const report = await session.call('run.pause', { run });
-      session.print(report, () => showStanding(report));
-    });
+  aboutRun(program, 'pause', 'stop a run so that it can be resumed').action(async (run: string) => {
+    const report = await session.call('run.pause', { run });
+    session.print(report, () => showStanding(report));
+  });
 
   withLimitOptions(program.command('resume'))
     .description('continue a paused or failed run; finished calls are not made again')

@@ -1,5 +1,4 @@
 // Cards, and the ways to settle a request, at a terminal.
-
 import type { Pending } from '../../../protocol/run/request.ts';
 import { type Card, describeCard, hostOn, isSandboxed } from '../../../protocol/work/command.ts';
 import { hanging } from './prose.ts';

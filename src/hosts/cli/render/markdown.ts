@@ -1,5 +1,4 @@
 // Markdown for a terminal. Only marks are taken away: every word and every address that a seat wrote is shown.
-
 import MarkdownIt, { type Token } from 'markdown-it';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';

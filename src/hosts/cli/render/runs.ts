@@ -1,5 +1,4 @@
 // Runs, diffs and problems as a person reads them at a terminal.
-
 import { describeOrigin } from '../../../protocol/display/credits.ts';
 import { DEMONSTRATION, describeStatus, NOT_YET_CHECKED } from '../../../protocol/display/describe.ts';
 import { detailBeside } from '../../../protocol/display/receipt.ts';

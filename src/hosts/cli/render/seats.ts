@@ -1,5 +1,4 @@
 // Seats and probes as a person reads them at a terminal.
-
 import { describeCalling, describeFallback, describeRoundTrip } from '../../../protocol/display/calling.ts';
 import type { Probe, SeatStatus } from '../../../protocol/seats.ts';
 import { bullets, paragraphs } from '../../../protocol/text/markup.ts';

@@ -1,14 +1,14 @@
 // The questions before a project's first run, so that the person can walk away from it.
 import { DEMONSTRATION_REQUEST } from '../../../protocol/display/first-steps.ts';
 import type { InputOf } from '../../../protocol/operations/table.ts';
-import { GangError, toProblem } from '../../../protocol/problem.ts';
+import { toProblem } from '../../../protocol/problem.ts';
 import type { RunReport } from '../../../protocol/run/report.ts';
 import { ALLOW_SANDBOXED, SANDBOXED_COVERS } from '../../../protocol/work/command.ts';
 import { hanging } from '../render/prose.ts';
 import { paint } from '../render/style.ts';
 import type { Session } from '../session.ts';
 import { getSeated } from './first-steps.ts';
-import { dropTypedAhead, readAnswer } from './read-line.ts';
+import { dropTypedAhead, readBeforeRun } from './read-line.ts';
 
 export async function startAsking(session: Session, input: InputOf<'run.start'>): Promise<RunReport> {
   if (!session.interactive || input.agent || input.seats) return startWithConsent(session, input);
@@ -48,9 +48,7 @@ async function isAllowed(): Promise<boolean> {
   await dropTypedAhead();
   process.stdout.write(`${paint('bold', `${ALLOW_SANDBOXED}?`)}\n${hanging('  ', SANDBOXED_COVERS)}\n`);
   for (;;) {
-    const typed = await readAnswer('[y]es, or [n]o to be asked each time: ');
-    if (typed === undefined)
-      throw new GangError('interrupted', 'The command was stopped.', 'No run was started.');
+    const typed = await readBeforeRun('[y]es, or [n]o to be asked each time: ');
     if (/^(y(es)?|no?)?$/i.test(typed)) return /^y/i.test(typed);
   }
 }

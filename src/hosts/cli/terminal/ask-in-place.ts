@@ -1,5 +1,4 @@
 // Puts an open request to the person at the terminal.
-
 import type { App } from '../../../app/app.ts';
 import { describeWarnings } from '../../../protocol/display/describe.ts';
 import { actionsOn, listFindings } from '../../../protocol/display/findings.ts';

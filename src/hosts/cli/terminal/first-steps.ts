@@ -1,9 +1,7 @@
 // Leads someone with no seat to one that works, while their request waits. Or to the demonstration.
-
 import {
   begunSeats,
   CHECKER_COVERS,
-  canWork,
   commandThatMends,
   describeChecker,
   describeLoneSeat,
@@ -18,10 +16,11 @@ import {
 } from '../../../protocol/display/first-steps.ts';
 import { GangError, toProblem } from '../../../protocol/problem.ts';
 import type { SeatStatus } from '../../../protocol/seats.ts';
+import { canWork } from '../../../protocol/seats.ts';
 import { hanging } from '../render/prose.ts';
 import { inert, paint } from '../render/style.ts';
 import type { Session } from '../session.ts';
-import { dropTypedAhead, readAnswer } from './read-line.ts';
+import { dropTypedAhead, readBeforeRun } from './read-line.ts';
 
 const MOST_MODELS = 9;
 
@@ -43,7 +42,7 @@ export async function getSeated(session: Session): Promise<'seated' | 'demonstra
       ...begun.map((seat) => (seat.id === silent ? `Try ${seat.id} again` : describeNeed(seat))),
       ...sources.map(({ label, description }) => `${label} (${description})`),
     ]);
-    const typed = await ask('Which? Or [d]emonstration, which needs none, or Enter to stop: ');
+    const typed = await readBeforeRun('Which? Or [d]emonstration, which needs none, or Enter to stop: ');
     if (typed === '')
       throw new GangError(
         'no_seat',
@@ -68,7 +67,7 @@ async function addSeat(session: Session, source: Source, seats: SeatStatus[]): P
   if (found) return found.id;
   const settings: Record<string, string> = { ...source.settings };
   if (source.needs === 'address') {
-    settings.baseUrl = await ask(`Its address, such as ${EXAMPLE_ADDRESS}: `);
+    settings.baseUrl = await readBeforeRun(`Its address, such as ${EXAMPLE_ADDRESS}: `);
     if (!settings.baseUrl) return undefined;
   }
   if (source.needs) {
@@ -94,7 +93,7 @@ async function pickModel(session: Session, settings: Record<string, string>): Pr
   if (ids.length === 0) say(inert(`Its models could not be listed. ${offer.problem ?? ''}`));
   else list(shown);
   const which = ids.length > shown.length ? `These are the newest of ${ids.length}. ` : '';
-  const typed = await ask(
+  const typed = await readBeforeRun(
     ids.length > 0 ? `${which}Which model? A number, or any name: ` : "The model's name: ",
   );
   return shown[Number(typed) - 1] ?? typed;
@@ -109,7 +108,7 @@ async function mend(session: Session, id: string): Promise<boolean> {
     if (!seat.enabled) await session.call('seat.enable', { seat: id, enabled: true });
     else if (command) {
       say(`In another terminal, run: ${paint('bold', command)}`);
-      if (await ask('Press Enter when that is done, or [b]ack: ')) return false;
+      if (await readBeforeRun('Press Enter when that is done, or [b]ack: ')) return false;
     } else if (
       seat.health.state !== 'logged_out' ||
       !seat.keyName ||
@@ -120,7 +119,9 @@ async function mend(session: Session, id: string): Promise<boolean> {
 }
 
 async function storeKey(session: Session, name: string): Promise<boolean> {
-  const key = await ask(`${name}, which is not shown as you type, or Enter to go back: `, { secret: true });
+  const key = await readBeforeRun(`${name}, which is not shown as you type, or Enter to go back: `, {
+    secret: true,
+  });
   if (key && (await session.call('seat.storeKey', { name, key })).shadowed)
     say(`The environment has ${name} too, and that wins.`);
   return key !== '';
@@ -129,7 +130,7 @@ async function storeKey(session: Session, name: string): Promise<boolean> {
 async function offerChecker(session: Session, id: string): Promise<void> {
   await dropTypedAhead();
   say(`${paint('bold', describeLoneSeat(id))}\n${hanging('  ', CHECKER_COVERS)}`);
-  if (!/^y/i.test(await ask('Add it? [y]es, or Enter to go on unchecked: '))) return;
+  if (!/^y/i.test(await readBeforeRun('Add it? [y]es, or Enter to go on unchecked: '))) return;
   await carryingOn(session, async () => say(describeChecker(await session.call('seat.addChecker', {}))));
 }
 
@@ -140,13 +141,6 @@ async function carryingOn(session: Session, step: () => Promise<void>): Promise<
     if (code === 'interrupted' || code === 'internal') throw error;
     session.note(message);
   });
-}
-
-async function ask(prompt: string, options?: { secret: boolean }): Promise<string> {
-  const typed = await readAnswer(prompt, options);
-  if (typed === undefined)
-    throw new GangError('interrupted', 'The command was stopped.', 'No run was started.');
-  return typed;
 }
 
 function list(items: string[]): void {

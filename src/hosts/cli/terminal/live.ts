@@ -1,5 +1,4 @@
 // A run at work, as a person watches it: a line for each step, and below them what is under way.
-
 import {
   describeActivity,
   describeEvent,

@@ -1,6 +1,7 @@
 // One line from the person at the terminal.
 import { createInterface } from 'node:readline/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { GangError } from '../../../protocol/problem.ts';
 
 const DRAIN_MS = 50;
 
@@ -24,6 +25,14 @@ export async function dropTypedAhead(): Promise<void> {
 /** Ctrl+C and Ctrl+D give an empty line. */
 export async function readLine(prompt: string, options?: LineOptions): Promise<string> {
   return (await readAnswer(prompt, options)) ?? '';
+}
+
+/** Ctrl+C and Ctrl+D call the run off. */
+export async function readBeforeRun(prompt: string, options?: LineOptions): Promise<string> {
+  const typed = await readAnswer(prompt, options);
+  if (typed === undefined)
+    throw new GangError('interrupted', 'The command was stopped.', 'No run was started.');
+  return typed;
 }
 
 /** Undefined after Ctrl+C or Ctrl+D. */

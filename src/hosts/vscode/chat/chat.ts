@@ -1,5 +1,4 @@
 // @gang in chat.
-
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 import { GangError, toProblem } from '../../../protocol/problem.ts';

@@ -1,5 +1,4 @@
 // How every chat answer ends: what it changes, what it waits for, who wrote and checked it, and what it cost.
-
 import type * as vscode from 'vscode';
 import { type Choice, choicesFor } from '../../../protocol/display/choices.ts';
 import { STATUS_LABELS } from '../../../protocol/display/describe.ts';

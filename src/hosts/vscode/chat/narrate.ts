@@ -1,5 +1,4 @@
 // Tells in chat of a run's work, step by step, and then of how it stands.
-
 import * as vscode from 'vscode';
 import { DEMONSTRATION, describeActivity, describeProgress } from '../../../protocol/display/describe.ts';
 import { actorOf, describeStep, Steps, stepsUnderWay } from '../../../protocol/display/steps.ts';

@@ -2,6 +2,7 @@
 import { chmod, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { GangError } from '../../../protocol/problem.ts';
+import { quoteForShell } from '../../../protocol/text/escapes.ts';
 
 export interface Installation {
   /** The editor's own Node, or its Electron. */
@@ -69,7 +70,7 @@ function familyLine(file: string, { extension }: Installation): string {
   const family = join(dirname(extension), basename(extension).replace(/-\d+\.\d+\.\d+[^/\\]*$/, '-'));
   return file.endsWith('.cmd')
     ? `if not exist "%GANG8_CLI%" for /d %%D in ("${inBatch(family)}*") do if exist "%%~D\\dist\\cli.js" set "GANG8_CLI=%%~D\\dist\\cli.js"`
-    : `[ -f "$cli" ] || for other in ${inShell(family)}*/dist/cli.js; do [ -f "$cli" ] && [ "$cli" -nt "$other" ] || cli=$other; done`;
+    : `[ -f "$cli" ] || for other in ${quoteForShell(family)}*/dist/cli.js; do [ -f "$cli" ] && [ "$cli" -nt "$other" ] || cli=$other; done`;
 }
 
 const GONE = 'The Gang of 8 extension is not installed any more. Install it again, or delete';
@@ -78,10 +79,10 @@ const NO_RUNTIME = 'The editor has moved. Open it once, and this command will wo
 function shellScript({ runtime, extension }: Installation, findAnother: string): string {
   return `#!/bin/sh
 # ${MARK}
-cli=${inShell(join(extension, 'dist', 'cli.js'))}
+cli=${quoteForShell(join(extension, 'dist', 'cli.js'))}
 ${findAnother}
 [ -f "$cli" ] || { echo "${GONE} $0." >&2; exit 127; }
-runtime=${inShell(runtime)}
+runtime=${quoteForShell(runtime)}
 [ -x "$runtime" ] || runtime=$(command -v node) || { echo "${NO_RUNTIME}" >&2; exit 127; }
 GANG8_COMMAND=$0 ELECTRON_RUN_AS_NODE=1 exec "$runtime" "$cli" "$@"
 `;
@@ -104,10 +105,6 @@ function batchFile({ runtime, extension }: Installation, findAnother: string): s
     'exit /b %errorlevel%',
   ];
   return `${lines.join('\r\n')}\r\n`;
-}
-
-function inShell(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 function inBatch(path: string): string {

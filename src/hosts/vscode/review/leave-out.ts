@@ -6,6 +6,7 @@ import { GangError } from '../../../protocol/problem.ts';
 import { oneLine } from '../../../protocol/text/words.ts';
 import type { Editor } from '../editor.ts';
 import { followWithProgress } from '../runs/follow.ts';
+import { withoutIcons } from '../ui/markdown.ts';
 import { snapshotOf } from './snapshots.ts';
 
 type Item = vscode.QuickPickItem & { path: string; hunk?: number };
@@ -95,8 +96,8 @@ async function amend(editor: Editor, amendment: InputOf<'run.amend'>): Promise<v
   await followWithProgress(editor, app, await app.call('run.amend', amendment));
 }
 
-/** Its first line with words, new or else old. A list would draw `$(name)` as an icon. */
+/** Its first line with words, new or else old. */
 function gistOf(diff: string): string {
   const line = /^\+(.*\w.*)/m.exec(diff) ?? /^-(.*\w.*)/m.exec(diff);
-  return oneLine(line?.[1] ?? '', 70).replaceAll('$(', '\\$(');
+  return withoutIcons(oneLine(line?.[1] ?? '', 70));
 }

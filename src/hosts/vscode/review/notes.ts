@@ -1,5 +1,4 @@
 // What the coordinator has to say inside a review: a summary at the first change, and each finding at its line.
-
 import * as vscode from 'vscode';
 import { describeOrigin } from '../../../protocol/display/credits.ts';
 import { DEMONSTRATION, describeWarnings, STATUS_LABELS } from '../../../protocol/display/describe.ts';

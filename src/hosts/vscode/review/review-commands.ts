@@ -1,5 +1,4 @@
 // What a person can do with a change besides approving and denying it.
-
 import * as vscode from 'vscode';
 import type { Target } from '../../../protocol/display/panel-messages.ts';
 import type { RunSummary } from '../../../protocol/run/report.ts';

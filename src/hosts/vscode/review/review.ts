@@ -1,5 +1,4 @@
 // A run's change as one native multi-file diff, with Approve and Deny in its title bar.
-
 import * as vscode from 'vscode';
 import { describeWarnings, STATUS_LABELS } from '../../../protocol/display/describe.ts';
 import type { OutputOf } from '../../../protocol/operations/table.ts';

@@ -1,5 +1,4 @@
 // Stays with a run that the person has acted on, and shows them what comes of it.
-
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 import type { Listener } from '../../../app/history/feed.ts';

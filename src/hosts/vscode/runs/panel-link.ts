@@ -1,5 +1,4 @@
 // The editor's end of the line to one run panel. Each event crosses it once.
-
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';

@@ -1,5 +1,4 @@
 // The run panel: a webview that is sent a run's events as they happen.
-
 import { EventEmitter, once } from 'node:events';
 import * as vscode from 'vscode';
 import type { PanelState } from '../../../protocol/display/panel-messages.ts';

@@ -1,5 +1,4 @@
 // The commands about one run, from the palette, a view, a chat button or the panel.
-
 import * as vscode from 'vscode';
 import { choicesFor } from '../../../protocol/display/choices.ts';
 import { STATUS_LABELS } from '../../../protocol/display/describe.ts';

@@ -1,5 +1,4 @@
 // Which past runs the view shows.
-
 import * as vscode from 'vscode';
 import { describeStatus } from '../../../protocol/display/describe.ts';
 import type { RunSummary } from '../../../protocol/run/report.ts';

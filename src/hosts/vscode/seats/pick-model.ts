@@ -5,6 +5,7 @@ import { SeatOverride } from '../../../protocol/config/seat.ts';
 import type { InputOf } from '../../../protocol/operations/table.ts';
 import type { OfferedModel, SeatStatus } from '../../../protocol/seats.ts';
 import { editorHint } from '../ui/hints.ts';
+import { withoutIcons } from '../ui/markdown.ts';
 import { plain } from '../ui/messages.ts';
 import { storeKey, withProgress } from './seat-commands.ts';
 
@@ -42,7 +43,7 @@ export async function pickModel(
   if (offer.models?.length) {
     const items: (vscode.QuickPickItem & { model?: OfferedModel })[] = [
       ...offer.models.map((model) => ({
-        label: model.id.replaceAll('$(', '\\$('),
+        label: withoutIcons(model.id),
         description: describe(model),
         model,
       })),

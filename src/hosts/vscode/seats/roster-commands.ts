@@ -1,11 +1,10 @@
 // What can be done to one seat from the roster, with no config to write.
-
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 import { describeRoundTrip } from '../../../protocol/display/calling.ts';
-import { canWork, describeNeed } from '../../../protocol/display/first-steps.ts';
+import { describeNeed } from '../../../protocol/display/first-steps.ts';
 import { GangError } from '../../../protocol/problem.ts';
-import { isUsable, type SeatStatus } from '../../../protocol/seats.ts';
+import { canWork, isUsable, type SeatStatus } from '../../../protocol/seats.ts';
 import { duration } from '../../../protocol/text/words.ts';
 import type { Projects } from '../projects.ts';
 import { registerAll, tell, warn } from '../ui/messages.ts';

@@ -1,11 +1,10 @@
 // The seats: who they are, how they are, what they are doing, and a checkbox that puts each on the roster.
-
 import * as vscode from 'vscode';
 import { describeCalling, describeFallback } from '../../../protocol/display/calling.ts';
 import { describeActivity } from '../../../protocol/display/describe.ts';
 import { describeLoneSeat } from '../../../protocol/display/first-steps.ts';
 import { toProblem } from '../../../protocol/problem.ts';
-import { isUsable, type SeatStatus } from '../../../protocol/seats.ts';
+import { canWork, isUsable, type SeatStatus } from '../../../protocol/seats.ts';
 import { LOW_QUOTA } from '../../../protocol/usage/spending.ts';
 import type { Projects } from '../projects.ts';
 import type { Runs } from '../runs/runs.ts';
@@ -138,7 +137,7 @@ export class RosterView implements vscode.TreeDataProvider<SeatStatus>, vscode.D
 }
 
 function adviceOn(seats: SeatStatus[], needsChecker?: string): string | undefined {
-  const live = seats.filter(({ enabled, health }) => enabled && isUsable(health));
+  const live = seats.filter(canWork);
   if (live.some(({ kind }) => kind === 'mock'))
     return 'Demonstration: mock seats are offline stand-ins, not models.';
   if (live.length === 0) return "No seat is ready yet. A seat's wrench says what it needs, and fixes it.";

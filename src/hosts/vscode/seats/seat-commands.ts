@@ -1,5 +1,4 @@
 // The commands that set seats up: find a roster, store a key, try every seat.
-
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 import { describeChecker } from '../../../protocol/display/first-steps.ts';

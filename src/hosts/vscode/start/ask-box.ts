@@ -1,10 +1,9 @@
 // Asks for a request. Enter sends it as it stands; the buttons change its mode and what goes with it.
-
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 import type { InputOf } from '../../../protocol/operations/table.ts';
 import { costMultiple, type ModeName, ROUTES } from '../../../protocol/run/modes.ts';
-import { isUsable } from '../../../protocol/seats.ts';
+import { canWork } from '../../../protocol/seats.ts';
 import { listOf } from '../../../protocol/text/words.ts';
 import type { ContextItem } from './context.ts';
 import { confirmFolders, describeFolders, type Folders, pickFolders } from './folders.ts';
@@ -71,7 +70,7 @@ function showBox(
 
 async function pickMode(app: App): Promise<ModeName | undefined> {
   const items = app.call('seat.list', {}).then(({ seats }) => {
-    const live = Math.max(1, seats.filter(({ enabled, health }) => enabled && isUsable(health)).length);
+    const live = Math.max(1, seats.filter(canWork).length);
     return (Object.keys(ROUTES) as ModeName[]).map((mode) => ({
       label: mode,
       description: costMultiple(mode, live),

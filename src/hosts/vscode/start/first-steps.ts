@@ -4,7 +4,6 @@ import type { App } from '../../../app/app.ts';
 import {
   begunSeats,
   CHECKER_COVERS,
-  canWork,
   DEMONSTRATION_REQUEST,
   describeLoneSeat,
   describeNeed,
@@ -14,7 +13,7 @@ import {
 import type { InputOf } from '../../../protocol/operations/table.ts';
 import { GangError, toProblem } from '../../../protocol/problem.ts';
 import type { RunReport } from '../../../protocol/run/report.ts';
-import { isUsable, type SeatStatus } from '../../../protocol/seats.ts';
+import { canWork, isUsable, type SeatStatus } from '../../../protocol/seats.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { oneLine } from '../../../protocol/text/words.ts';
 import type { Projects } from '../projects.ts';

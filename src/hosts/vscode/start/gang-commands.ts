@@ -1,5 +1,4 @@
 // The commands for reviews of the person's own changes, for teams, and for what follows a deliberation.
-
 import * as vscode from 'vscode';
 import type { Target } from '../../../protocol/display/panel-messages.ts';
 import type { InputOf } from '../../../protocol/operations/table.ts';

@@ -1,6 +1,7 @@
 // Asks which commit, or range of commits, to review.
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
+import { withoutIcons } from '../ui/markdown.ts';
 
 type Item = vscode.QuickPickItem & { commit?: string };
 
@@ -8,8 +9,7 @@ export async function pickCommit(app: App): Promise<string | undefined> {
   const { commits } = await app.call('workspace.commits', {});
   const latest: Item[] = commits.map(({ commit, subject, date }) => ({
     commit,
-    // A label draws "$(name)" as an icon.
-    label: subject.replaceAll('$(', '\\$('),
+    label: withoutIcons(subject),
     description: `${commit}  ${date}`,
   }));
   const picker = Object.assign(vscode.window.createQuickPick<Item>(), {

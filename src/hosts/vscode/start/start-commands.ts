@@ -1,5 +1,4 @@
 // The commands that start a run, and those that get a person to their first.
-
 import * as vscode from 'vscode';
 import type { App } from '../../../app/app.ts';
 import { ensureConfigFile } from '../../../app/config/template.ts';

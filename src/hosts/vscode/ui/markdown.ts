@@ -14,6 +14,11 @@ export function literalLine(text: string): string {
   return parts.map((part, index) => (index % 2 === 1 ? part : literal(part))).join('');
 }
 
+/** A list would draw `$(name)` as an icon. */
+export function withoutIcons(label: string): string {
+  return label.replaceAll('$(', '\\$(');
+}
+
 /** It works only in Markdown that is trusted with `command`. */
 export function commandLink(label: string, command: string, argument: object, title?: string): string {
   const query = encodeURIComponent(JSON.stringify([argument])).replace(

@@ -1,5 +1,4 @@
 // Notifications. They render links, so text from a seat is kept from forming one.
-
 import * as vscode from 'vscode';
 import { type Problem, toProblem } from '../../../protocol/problem.ts';
 import { oneLine } from '../../../protocol/text/words.ts';

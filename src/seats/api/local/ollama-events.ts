@@ -1,6 +1,6 @@
 // Ollama's own API: the reply, put together from its lines.
 import type { SeatResult } from '../../../engine/ports/seats.ts';
-import { cutOff, type Exchange, endedEarly, failure } from '../../transport.ts';
+import { cutOff, type Exchange, endedEarly, failure, onlyReasoning } from '../../transport.ts';
 import { type Fault, reported, type StreamReader } from '../endpoint.ts';
 import { withIds } from '../tool-calls.ts';
 
@@ -70,7 +70,7 @@ export class OllamaChat implements StreamReader<Line> {
     if (reason !== 'stop') return failure('server', `The model stopped with "${reason}".`);
     if (this.calls.length === 0)
       return reply.thinking && !reply.content.trim()
-        ? failure('empty', 'Its reply held only reasoning.')
+        ? onlyReasoning()
         : { ok: true, text: reply.content, native: reply };
     const made = withIds(
       this.calls.map((call) => ({ ...call, id: call.id ?? '' })),

@@ -7,7 +7,7 @@ import { rootOf } from '../addresses.ts';
 import { bearer, functionsOf } from '../completions.ts';
 import { look, stream } from '../endpoint.ts';
 import { type Replayed, replay } from '../replay.ts';
-import { argumentsIn, resultText } from '../tool-calls.ts';
+import { argumentsIn, BESIDE_PICTURES, resultText } from '../tool-calls.ts';
 import { OllamaChat, type OllamaReply } from './ollama-events.ts';
 
 /** Memory for the whole window is set aside when the model loads, so a model's own limit is often too dear. */
@@ -99,7 +99,6 @@ function messagesOf(turn: Replayed<OllamaReply>): object[] {
     tool_call_id: result.id,
     content: resultText(result),
   }));
-  if (images.length > 0)
-    return [...answers, { role, content: content || 'The pictures that go with the above.', images }];
+  if (images.length > 0) return [...answers, { role, content: content || BESIDE_PICTURES, images }];
   return content || answers.length === 0 ? [...answers, { role, content }] : answers;
 }

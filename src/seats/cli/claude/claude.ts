@@ -1,9 +1,11 @@
 // The claude CLI on its own login.
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
+import { objectIn } from '../../../protocol/text/json.ts';
 import { imageBlock } from '../../api/anthropic-events.ts';
 import { minutes } from '../../health/silence.ts';
-import { flatten, parseObject } from '../../transport.ts';
+import { flatten } from '../../transport.ts';
 import type { Agent } from '../agent.ts';
+import { loggedOut } from '../agent.ts';
 import { consult } from '../program.ts';
 import { type ClaudeEvent, readClaude } from './events.ts';
 import { claudeRecipe, QUIET } from './recipe.ts';
@@ -29,15 +31,9 @@ export const claude: Agent<SeatConfigOf<'claude'>, ClaudeEvent> = {
 
   async login(command, _config, { env }) {
     const { stdout } = await consult([...command, 'auth', 'status'], { ...env, ...QUIET });
-    const { loggedIn, authMethod = '' } =
-      parseObject<{ loggedIn?: boolean; authMethod?: string }>(stdout) ?? {};
+    const { loggedIn, authMethod = '' } = objectIn<{ loggedIn?: boolean; authMethod?: string }>(stdout) ?? {};
     if (loggedIn === undefined) return { state: 'unknown' };
-    if (!loggedIn) {
-      return {
-        state: 'logged_out',
-        detail: `claude is not logged in. ${LOGIN} To pay by key instead, set "apiKeyEnv".`,
-      };
-    }
+    if (!loggedIn) return loggedOut('claude', LOGIN);
     return { state: 'ready', billing: /claude\.ai|oauth/.test(authMethod) ? 'subscription' : 'api' };
   },
 

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Turn } from '../../../engine/ports/seats.ts';
 import { imageBlock } from '../../api/anthropic-events.ts';
-import { argumentsOf } from '../sessions/dialogue.ts';
+import { argumentsIn } from '../../api/tool-calls.ts';
 import { textOf } from '../sessions/mcp.ts';
 
 export interface ClaudeReply {
@@ -43,7 +43,7 @@ function repliedIn(turn: Turn, at: number): object {
     type: 'tool_use',
     id: call.id,
     name: call.name,
-    input: argumentsOf(call) ?? {},
+    input: argumentsIn(call.arguments) ?? {},
   }));
   const reply = (turn.native as ClaudeReply | undefined) ?? { content: [...wordsOf(turn), ...uses] };
   // It joins the replies that share an id, as those of some gateways do.

@@ -1,5 +1,4 @@
 // How claude is started: with every tool, hook and project file of its own turned off.
-
 import { join } from 'node:path';
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
 import type { Exchange } from '../../transport.ts';

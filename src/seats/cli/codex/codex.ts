@@ -2,7 +2,7 @@
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
 import { minutes } from '../../health/silence.ts';
 import { flatten } from '../../transport.ts';
-import { type Agent, imageFiles } from '../agent.ts';
+import { type Agent, imageFiles, loggedOut } from '../agent.ts';
 import { consult } from '../program.ts';
 import { type CodexEvent, readCodex } from './events.ts';
 import { codexRecipe, SOURCE } from './recipe.ts';
@@ -31,12 +31,7 @@ export const codex: Agent<SeatConfigOf<'codex'>, CodexEvent> = {
   async login(command, _config, { env }) {
     const { stdout, stderr } = await consult([...command, 'login', 'status'], env);
     const said = `${stdout}\n${stderr}`;
-    if (/^Not logged in/m.test(said)) {
-      return {
-        state: 'logged_out',
-        detail: `codex is not logged in. ${LOGIN} To pay by key instead, set "apiKeyEnv".`,
-      };
-    }
+    if (/^Not logged in/m.test(said)) return loggedOut('codex', LOGIN);
     if (/using ChatGPT/.test(said)) return { state: 'ready', billing: 'subscription' };
     return { state: 'unknown', billing: /API key/.test(said) ? 'api' : undefined };
   },

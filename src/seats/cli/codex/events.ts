@@ -1,7 +1,6 @@
 // Reads the codex CLI's JSON lines. A message counts only once its turn has completed.
-
 import { failureKind, statusIn, waitIn } from '../../health/failures.ts';
-import { type Exchange, failure } from '../../transport.ts';
+import { type Answer, type Exchange, failure } from '../../transport.ts';
 import { insistsOnTools, type Reader, toolsAreOn } from '../agent.ts';
 import { MOST_REQUESTS } from '../sessions/tally.ts';
 
@@ -42,14 +41,15 @@ export function readCodex({ request, alive }: Exchange): Reader<CodexEvent> {
         const refusal = /^.*exceeds the maximum length.*$/im.exec(stderr)?.[0];
         return refusal ? failure('context', refusal) : undefined;
       }
-      if (final.type === 'turn.failed') {
-        const message = final.error?.message ?? 'codex reported an error.';
-        return failure(failureKind(statusIn(message), message), message, waitIn(message));
-      }
+      if (final.type === 'turn.failed') return turnFailed(final.error?.message);
       const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = final.usage ?? {};
       const cacheWrite = final.usage?.cache_write_input_tokens || undefined;
       // Earlier messages are its commentary on the way to this one.
       return { ok: true, text: messages.at(-1) ?? '', usage: { input, cached, cacheWrite, output } };
     },
   };
+}
+
+export function turnFailed(message = 'codex reported an error.'): Answer {
+  return failure(failureKind(statusIn(message), message), message, waitIn(message));
 }

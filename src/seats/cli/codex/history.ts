@@ -1,5 +1,6 @@
 // A conversation as the items of OpenAI's Responses, which a codex thread can be given.
 import type { Image, Turn } from '../../../engine/ports/seats.ts';
+import { dataUrl } from '../../api/tool-calls.ts';
 import type { Result } from '../sessions/held-calls.ts';
 import { textOf } from '../sessions/mcp.ts';
 
@@ -10,10 +11,6 @@ export interface Item {
   call_id?: string;
   arguments?: string;
   content?: { text?: string }[];
-}
-
-export function urlOf({ mediaType, bytes }: Image): string {
-  return `data:${mediaType};base64,${bytes.toString('base64')}`;
 }
 
 /** Only the text tells the model that a call failed. */
@@ -42,6 +39,6 @@ export function itemsOf(turn: Turn): object[] {
 function contentOf(text: string, images: Image[]): object[] {
   return [
     ...(text ? [{ type: 'input_text', text }] : []),
-    ...images.map((image) => ({ type: 'input_image', image_url: urlOf(image) })),
+    ...images.map((image) => ({ type: 'input_image', image_url: dataUrl(image) })),
   ];
 }

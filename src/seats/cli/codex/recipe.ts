@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Environment, homeOf } from '../../../process/environment.ts';
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
-import { type Exchange, parseObject } from '../../transport.ts';
+import { objectIn } from '../../../protocol/text/json.ts';
+import type { Exchange } from '../../transport.ts';
 import { consult, type Launch, type Recipe } from '../program.ts';
 
 export const SOURCE = '@openai/codex';
@@ -95,7 +96,7 @@ async function toollessCatalogue(command: string[], env: Environment, refresh: b
   const key = JSON.stringify([listing, env.PATH]);
   const known = catalogues.get(key);
   if (known && Date.now() - known.at < CATALOGUE_LIFE_MS) return known.json;
-  const { models } = parseObject<{ models?: object[] }>((await consult(listing, env)).stdout) ?? {};
+  const { models } = objectIn<{ models?: object[] }>((await consult(listing, env)).stdout) ?? {};
   if (!Array.isArray(models)) {
     if (refresh) return toollessCatalogue(command, env, false);
     throw new Error(

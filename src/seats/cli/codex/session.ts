@@ -2,14 +2,15 @@
 import type { NativeCall, Turn } from '../../../engine/ports/seats.ts';
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
 import type { ToolSpec } from '../../../protocol/tool-spec.ts';
-import { failureKind, statusIn, waitIn } from '../../health/failures.ts';
-import { type Answer, type Exchange, failure } from '../../transport.ts';
+import { dataUrl } from '../../api/tool-calls.ts';
+import type { Answer, Exchange } from '../../transport.ts';
 import { toolsAreOn } from '../agent.ts';
 import { type Dialogue, hasWords, historyOf, isUnusable, lastOf, type Opener } from '../sessions/dialogue.ts';
 import { HeldCalls, type Result } from '../sessions/held-calls.ts';
 import { Rpc } from '../sessions/rpc.ts';
 import type { Tally } from '../sessions/tally.ts';
-import { type Item, itemsOf, outputOf, urlOf } from './history.ts';
+import { turnFailed } from './events.ts';
+import { type Item, itemsOf, outputOf } from './history.ts';
 import { codexRecipe } from './recipe.ts';
 
 interface Params {
@@ -143,8 +144,7 @@ class CodexSession implements Dialogue {
         tally.add({ input, cached, output, cacheWrite: usage?.cacheWriteInputTokens || undefined });
       } else if (method === 'turn/completed' || method === BROKEN) {
         if (turn?.status === 'completed') break;
-        const message = turn?.error?.message ?? 'codex reported an error.';
-        return failure(failureKind(statusIn(message), message), message, waitIn(message));
+        return turnFailed(turn?.error?.message);
       }
     }
     return { ok: true, ...replyOf(items), native: items };
@@ -154,7 +154,7 @@ class CodexSession implements Dialogue {
     const threadId = this.thread.thread.id;
     const input = [
       ...(turn.text ? [{ type: 'text', text: turn.text }] : []),
-      ...turn.images.map((image) => ({ type: 'image', url: urlOf(image) })),
+      ...turn.images.map((image) => ({ type: 'image', url: dataUrl(image) })),
     ];
     if (!this.held.isHolding) {
       this.turnId = (
@@ -169,7 +169,7 @@ class CodexSession implements Dialogue {
   }
 
   private respond(id: unknown, result: Result): void {
-    const pictures = (result.images ?? []).map((image) => ({ type: 'inputImage', imageUrl: urlOf(image) }));
+    const pictures = (result.images ?? []).map((image) => ({ type: 'inputImage', imageUrl: dataUrl(image) }));
     const contentItems = [{ type: 'inputText', text: outputOf(result) }, ...pictures];
     this.rpc.say({ id, result: { success: result.ok, contentItems } });
   }

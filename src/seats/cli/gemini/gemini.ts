@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
 import { minutes } from '../../health/silence.ts';
 import { flatten } from '../../transport.ts';
-import { type Agent, hasPictures } from '../agent.ts';
+import { type Agent, hasPictures, loggedOut } from '../agent.ts';
 import { type AcpMessage, readAcp } from './acp.ts';
 import { type GeminiEvent, readGemini } from './events.ts';
 import { folderOf, geminiRecipe, LEAD } from './recipe.ts';
@@ -34,10 +34,7 @@ export const gemini: Agent<SeatConfigOf<'gemini'>, GeminiEvent & AcpMessage> = {
     const chosen = /"selected(?:Auth)?Type"\s*:\s*"([^"]+)"/.exec(settings)?.[1];
     if (chosen) return { state: 'unknown', billing: chosen === 'oauth-personal' ? 'subscription' : 'api' };
     if (env.GOOGLE_GENAI_USE_GCA || env.GOOGLE_GENAI_USE_VERTEXAI) return { state: 'unknown' };
-    return {
-      state: 'logged_out',
-      detail: `gemini is not logged in. ${LOGIN} To pay by key instead, set "apiKeyEnv".`,
-    };
+    return loggedOut('gemini', LOGIN);
   },
 
   recipe: geminiRecipe,

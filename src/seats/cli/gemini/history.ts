@@ -1,7 +1,7 @@
 // A conversation as the chat file that gemini loads a session from.
 import { randomUUID } from 'node:crypto';
 import type { Image, Turn } from '../../../engine/ports/seats.ts';
-import { argumentsOf } from '../sessions/dialogue.ts';
+import { AFTER_RESULTS, argumentsIn } from '../../api/tool-calls.ts';
 import { LEAD, TOOL_PREFIX } from './recipe.ts';
 
 /** The names of a reply's calls, as the model gave them. gemini does not let its thought signatures out. */
@@ -10,11 +10,11 @@ export interface GeminiReply {
 }
 
 /** Without a reply after results, it tells the model that one was lost. */
-const AFTER_RESULTS: Turn = { role: 'assistant', text: 'I have the results.', images: [] };
+const FILLER: Turn = { role: 'assistant', text: AFTER_RESULTS, images: [] };
 
 export function chatOf(sessionId: string, turns: Turn[]): string {
   const timestamp = new Date().toISOString();
-  const whole = turns.at(-1)?.results ? [...turns, AFTER_RESULTS] : turns;
+  const whole = turns.at(-1)?.results ? [...turns, FILLER] : turns;
   const messages = whole.map((turn, at) => ({
     id: randomUUID(),
     timestamp,
@@ -42,7 +42,7 @@ function namesIn(reply?: Turn): string[] {
 
 function repliedIn(turn: Turn): object[] {
   const calls = (turn.calls ?? []).map((call, at) => ({
-    functionCall: { id: call.id, name: namesIn(turn)[at], args: argumentsOf(call) ?? {} },
+    functionCall: { id: call.id, name: namesIn(turn)[at], args: argumentsIn(call.arguments) ?? {} },
   }));
   return [...(turn.text ? [{ text: turn.text }] : []), ...calls];
 }

@@ -4,7 +4,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, parseObject } from '../../transport.ts';
+import { objectIn } from '../../../protocol/text/json.ts';
+import type { Answer } from '../../transport.ts';
 import { stoppedShort } from './events.ts';
 
 export interface Recorded {
@@ -33,7 +34,7 @@ export class Records {
     const latest = new Map<string | undefined, Recorded>();
     for (const name of await readdir(this.chats).catch(() => [])) {
       for (const line of (await this.news(join(this.chats, name))).split('\n')) {
-        const record = parseObject<Recorded>(line);
+        const record = objectIn<Recorded>(line);
         if (record?.type === 'gemini' && record.model && !this.seen.has(record.id))
           latest.set(record.id, record);
       }

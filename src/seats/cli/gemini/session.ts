@@ -12,18 +12,11 @@ import {
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import type { ToolSpec } from '../../../protocol/tool-spec.ts';
+import { argumentsIn } from '../../api/tool-calls.ts';
 import { SMALLEST_CAP } from '../../cost/pricing.ts';
 import { type Answer, type Exchange, failure } from '../../transport.ts';
 import { toolsAreOn } from '../agent.ts';
-import {
-  argumentsOf,
-  type Dialogue,
-  GO_ON,
-  historyOf,
-  lastOf,
-  type Opener,
-  Unable,
-} from '../sessions/dialogue.ts';
+import { type Dialogue, GO_ON, historyOf, lastOf, type Opener, Unable } from '../sessions/dialogue.ts';
 import { HeldCalls, type Result } from '../sessions/held-calls.ts';
 import { Rpc, RpcError } from '../sessions/rpc.ts';
 import type { Tally } from '../sessions/tally.ts';
@@ -111,8 +104,9 @@ class GeminiSession implements Dialogue {
     const tool = this.tools.find(({ name }) => name === call.name);
     return (
       !tool ||
-      !z.fromJSONSchema(tool.parameters as object as z.core.JSONSchema.Schema).safeParse(argumentsOf(call))
-        .success
+      !z
+        .fromJSONSchema(tool.parameters as object as z.core.JSONSchema.Schema)
+        .safeParse(argumentsIn(call.arguments)).success
     );
   }
 

@@ -1,5 +1,4 @@
 // Reads the pi CLI's JSON lines. It exits 0 on most failures, so its last message's stop reason decides.
-
 import { failureKind, statusIn } from '../../health/failures.ts';
 import { cutOff, type Exchange, failure } from '../../transport.ts';
 import { insistsOnTools, type Reader } from '../agent.ts';

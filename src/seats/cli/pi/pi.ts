@@ -3,8 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { homeOf } from '../../../process/environment.ts';
 import type { SeatConfigOf } from '../../../protocol/config/seat.ts';
+import { objectIn } from '../../../protocol/text/json.ts';
 import { minutes } from '../../health/silence.ts';
-import { flatten, parseObject } from '../../transport.ts';
+import { flatten } from '../../transport.ts';
 import { type Agent, imageFiles } from '../agent.ts';
 import { consult } from '../program.ts';
 import { type PiEvent, readPi } from './events.ts';
@@ -28,12 +29,12 @@ export const pi: Agent<SeatConfigOf<'pi'>, PiEvent> = {
     const folder = env.PI_CODING_AGENT_DIR ?? join(homeOf(env), '.pi', 'agent');
     const settings = await readFile(join(folder, 'settings.json'), 'utf8').catch(() => '');
     const { defaultProvider, defaultModel: model } =
-      parseObject<{ defaultProvider?: string; defaultModel?: string }>(settings) ?? {};
+      objectIn<{ defaultProvider?: string; defaultModel?: string }>(settings) ?? {};
     const provider = config.model ? /^([^/]+)\//.exec(config.model)?.[1] : defaultProvider;
     if (!provider) return { state: 'unknown', model };
     const check = ['auth', 'check', '--provider', provider, '--json', '--no-refresh'];
     const { stdout } = await consult([...command, ...check], { ...env, ...QUIET });
-    const { status, authType } = parseObject<{ status?: string; authType?: string }>(stdout) ?? {};
+    const { status, authType } = objectIn<{ status?: string; authType?: string }>(stdout) ?? {};
     if (status === 'not_ready')
       return { state: 'logged_out', model, detail: `pi has no login for ${provider}. ${LOGIN}` };
     if (status !== 'ready') return { state: 'unknown', model };

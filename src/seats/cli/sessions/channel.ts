@@ -1,6 +1,6 @@
 // JSON lines to and from a program that stays open.
 import { stripVTControlCharacters } from 'node:util';
-import { parseObject } from '../../transport.ts';
+import { objectIn } from '../../../protocol/text/json.ts';
 import type { Exit, Started } from '../program.ts';
 
 /** The program has gone, and all that it said has been read. */
@@ -26,7 +26,7 @@ export class Channel<Event extends object> {
       lines[0] = partial + lines[0];
       partial = lines.pop() ?? '';
       for (const line of lines) {
-        const event = parseObject<Event>(line);
+        const event = objectIn<Event>(line);
         if (event) this.unread.push(event);
       }
       this.wake();

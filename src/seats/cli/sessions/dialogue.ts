@@ -1,7 +1,8 @@
 // What an agent CLI must do to hold a conversation with our tools in one process.
 import type { NativeCall, Turn } from '../../../engine/ports/seats.ts';
 import type { ToolSpec } from '../../../protocol/tool-spec.ts';
-import { type Answer, type Exchange, parseObject } from '../../transport.ts';
+import { argumentsIn } from '../../api/tool-calls.ts';
+import type { Answer, Exchange } from '../../transport.ts';
 import type { Recipe, Started } from '../program.ts';
 import type { Tally } from './tally.ts';
 
@@ -54,12 +55,6 @@ export function hasWords({ text, images }: Turn): boolean {
   return text !== '' || images.length > 0;
 }
 
-/** Undefined unless they are a JSON object. */
-export function argumentsOf(call: NativeCall): Record<string, unknown> | undefined {
-  const value = parseObject<Record<string, unknown>>(call.arguments);
-  return Array.isArray(value) ? undefined : value;
-}
-
 export function isUnusable(call: NativeCall, tools: ToolSpec[]): boolean {
-  return !tools.some(({ name }) => name === call.name) || !argumentsOf(call);
+  return !tools.some(({ name }) => name === call.name) || !argumentsIn(call.arguments);
 }

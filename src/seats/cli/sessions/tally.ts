@@ -1,14 +1,13 @@
 // What the model requests behind one call have cost. There is one, unless the program asked again by itself.
 import type { CallUsage } from '../../../protocol/seats.ts';
-import { type Answer, failure } from '../../transport.ts';
+import { type Answer, failure, totalOf } from '../../transport.ts';
 
 /** A program that refuses a tool asks its model again, for as long as the model insists, and each request is paid for. */
 export const MOST_REQUESTS = 4;
-const FIGURES = ['input', 'cached', 'cacheWrite', 'output', 'usd'] as const;
 
 export class Tally {
   model: string | undefined;
-  private readonly sums: CallUsage = {};
+  private sums: CallUsage = {};
   private requests = 0;
 
   /** A request has gone out. Returns a failure if that is one too many. */
@@ -18,8 +17,7 @@ export class Tally {
   }
 
   add(usage: CallUsage): void {
-    for (const figure of FIGURES)
-      if (usage[figure] !== undefined) this.sums[figure] = (this.sums[figure] ?? 0) + usage[figure];
+    this.sums = totalOf([this.sums, usage]);
   }
 
   get spent(): Pick<Answer, 'model' | 'usage'> {

@@ -1,5 +1,4 @@
 // What a failed check, such as a type checker or a linter, says about a change when it fails without it too.
-
 import { describeOutcome } from '../../../agent/skills/run-command.ts';
 import type { Ran } from '../../../engine/ports/commands.ts';
 import { bullets, paragraphs } from '../../../protocol/text/markup.ts';

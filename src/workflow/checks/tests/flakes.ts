@@ -1,8 +1,7 @@
 // A failure is run a second time before anyone is paid to repair it.
 import type { Ran } from '../../../engine/ports/commands.ts';
-import { someOf } from '../../../protocol/display/unread.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
-import { unique } from '../../../protocol/text/words.ts';
+import { someOf, unique } from '../../../protocol/text/words.ts';
 import type { GateResult } from '../../../protocol/work/check.ts';
 
 const MAX_NAMES = 12;

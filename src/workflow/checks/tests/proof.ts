@@ -1,11 +1,9 @@
 // The gate `proof`: a change's new and changed tests should fail without the rest of it.
-
 import type { Command } from '../../../agent/skills/run-command.ts';
 import type { Ran } from '../../../engine/ports/commands.ts';
 import type { Run } from '../../../engine/run.ts';
-import { someOf } from '../../../protocol/display/unread.ts';
 import { bullets, paragraphs } from '../../../protocol/text/markup.ts';
-import { count, unique } from '../../../protocol/text/words.ts';
+import { count, someOf, unique } from '../../../protocol/text/words.ts';
 import type { GateResult } from '../../../protocol/work/check.ts';
 import { isProse } from '../blame.ts';
 import type { Split } from './split-change.ts';

@@ -1,5 +1,4 @@
 // The gates that run the work: a plan's checks, the tests that reproduced a finding, and the project's own tests and checks.
-
 import {
   type Command,
   describeOutcome,
@@ -16,7 +15,7 @@ import { listOf, unique } from '../../../protocol/text/words.ts';
 import { type Changeset, combine, NO_CHANGES, seal } from '../../../protocol/work/changeset.ts';
 import type { GateResult } from '../../../protocol/work/check.ts';
 import type { NamedCommands } from '../../../protocol/work/command.ts';
-import { changesOf, type Draft, type Work } from '../../draft.ts';
+import { changesOf, type Draft, retriesOf, type Work } from '../../draft.ts';
 import { runProof } from '../../review/findings/reproduce.ts';
 import { isProse, likeliestCause } from '../blame.ts';
 import { comparedCheck, withRenames } from './check-verdict.ts';
@@ -201,10 +200,6 @@ async function again(run: Run, order: Command): Promise<Ran | undefined> {
     standingPermit(order, terms)?.by ?? 'person',
   );
   return ran.denied ? undefined : ran;
-}
-
-function retriesOf(drafts: Draft[]): number {
-  return Math.max(0, ...drafts.map(({ retries = 0 }) => retries));
 }
 
 function gateResult(gate: string, command: string, outcome: Outcome, owners: Draft[]): GateResult {

@@ -1,8 +1,7 @@
 // What a run of the tests says about a change, and why when it says nothing. Each detail's first line stands alone.
-
 import { describeOutcome } from '../../../agent/skills/run-command.ts';
 import type { Ran, Tally } from '../../../engine/ports/commands.ts';
-import { bullets, paragraphs } from '../../../protocol/text/markup.ts';
+import { paragraphs, someBullets } from '../../../protocol/text/markup.ts';
 import { count, listOf, unique } from '../../../protocol/text/words.ts';
 import type { GateResult } from '../../../protocol/work/check.ts';
 
@@ -76,7 +75,7 @@ export function verdictOf(command: string, ran: Ran): Verdict {
   if (tally?.finished && tally.failed > 0)
     return inconclusive(
       `\`${command}\` exited with 0, yet reports ${count(tally.failed, 'failed test')}, so that is no pass.`,
-      some(unique(failing)),
+      someBullets(unique(failing), MAX_NAMES),
     );
   const skipped = tally?.skipped ? `, with ${tally.skipped} of ${count(totalOf(tally), 'test')} skipped` : '';
   return { outcome: 'passed', detail: `\`${command}\` passed${skipped}.` };
@@ -97,8 +96,8 @@ export function comparedVerdict(command: string, before: Ran, after: Ran, change
     breakage && `\`${command}\` ${breakage}.`,
     failed.detail,
     old.length > 0 &&
-      `These fail in the copy without the change too, and are not the author's to fix:\n${some(old)}`,
-    old.length > 0 && fresh.length > 0 && `These are new:\n${some(fresh)}`,
+      `These fail in the copy without the change too, and are not the author's to fix:\n${someBullets(old, MAX_NAMES)}`,
+    old.length > 0 && fresh.length > 0 && `These are new:\n${someBullets(fresh, MAX_NAMES)}`,
   );
   return { outcome: 'failed', failing: fresh.length, detail };
 }
@@ -134,7 +133,7 @@ function excuse(command: string, after: Ran, old: string[]): Verdict {
   const { cut, ending, hint, output, tally } = after;
   const shown =
     old.length > 0
-      ? `These fail either way:\n${some(old)}`
+      ? `These fail either way:\n${someBullets(old, MAX_NAMES)}`
       : output && `It ends:\n${lastLines(output, LAST_LINES)}`;
   const say = (gist: string, next: string | false): Verdict =>
     inconclusive(`\`${command}\` ${gist}`, next, shown);
@@ -203,9 +202,4 @@ function timesOf({ failing }: Ran): Map<string, number> {
 
 function lastLines(output: string, amount: number): string {
   return output.split('\n').slice(-amount).join('\n');
-}
-
-function some(names: string[]): string {
-  const more = names.length - MAX_NAMES;
-  return bullets([...names.slice(0, MAX_NAMES), ...(more > 0 ? [`and ${more} more`] : [])]);
 }

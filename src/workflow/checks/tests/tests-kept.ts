@@ -2,9 +2,8 @@
 import type { Command } from '../../../agent/skills/run-command.ts';
 import type { Ran } from '../../../engine/ports/commands.ts';
 import type { Run } from '../../../engine/run.ts';
-import { someOf } from '../../../protocol/display/unread.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
-import { count, unique } from '../../../protocol/text/words.ts';
+import { count, someOf, unique } from '../../../protocol/text/words.ts';
 import type { GateResult } from '../../../protocol/work/check.ts';
 import { names } from './proof.ts';
 import type { Split } from './split-change.ts';

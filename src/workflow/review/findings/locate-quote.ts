@@ -1,5 +1,4 @@
 // Looks a finding's quote up in the work, because reviewers misremember lines and sometimes invent them.
-
 import type { Run } from '../../../engine/run.ts';
 import { type FilePatch, sidesOfPatch } from '../../../protocol/diff/patch.ts';
 import { fingerprint } from '../../../protocol/hash.ts';

@@ -1,5 +1,4 @@
 // Runs the test that a reviewer attached to a finding. One that fails confirms it, and must pass after the repair.
-
 import {
   type Command,
   describeOutcome,

@@ -1,5 +1,4 @@
 // The one route of every finding: its quote is looked up, its test is run, and one with no test goes to another seat.
-
 import { hasFreeShell } from '../../../agent/skills/run-command.ts';
 import { noteDropouts, trySeats } from '../../../agent/try-seats.ts';
 import type { Run } from '../../../engine/run.ts';
