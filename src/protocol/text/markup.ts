@@ -27,3 +27,10 @@ export function someBullets(items: readonly string[], most: number): string {
   const more = items.length - most;
   return bullets(more > 0 ? [...items.slice(0, most), `and ${more} more`] : items);
 }
+
+/** A run of backticks that the text cannot close. */
+export function fenceFor(text: string, longerThan = 2): string {
+  return '`'.repeat(
+    (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), longerThan) + 1,
+  );
+}

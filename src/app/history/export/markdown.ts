@@ -7,7 +7,7 @@ import { receiptOf } from '../../../protocol/display/receipt.ts';
 import { decisionMarkdown } from '../../../protocol/run/decision-record.ts';
 import type { RunReport } from '../../../protocol/run/report.ts';
 import { describeDropouts } from '../../../protocol/seats.ts';
-import { bullets, paragraphs } from '../../../protocol/text/markup.ts';
+import { bullets, fenceFor, paragraphs } from '../../../protocol/text/markup.ts';
 import { describeUsage } from '../../../protocol/usage/usage.ts';
 import { codec } from '../../../workspace/codec.ts';
 import { readableDiff } from '../diffs.ts';
@@ -110,7 +110,6 @@ function plain(text: string): string {
 }
 
 function fenced(text: string, language = 'text'): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = fenceFor(text);
   return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
 }

@@ -14,7 +14,7 @@ import { ReviewComments } from './comments.ts';
 import { Drafts } from './drafts.ts';
 import { reviewNotes, summaryLine } from './notes.ts';
 import { previewNotes } from './previews.ts';
-import { entriesOf } from './snapshots.ts';
+import { entriesOf, showChanges } from './snapshots.ts';
 import { Unsent } from './unsent.ts';
 
 /** What a review tab shows. An approval from that tab names this changeset. */
@@ -72,8 +72,7 @@ export class Reviews implements vscode.Disposable {
         [title]: { run, changeset, untested: pending.tests !== undefined },
       });
 
-    const resources = entriesOf(run, files).map(({ before, after }) => [after ?? before, before, after]);
-    await vscode.commands.executeCommand('vscode.changes', title, resources);
+    await showChanges(title, entriesOf(run, files));
     await vscode.commands.executeCommand('workbench.action.keepEditor');
     // A full disk must not stand in the way of a review.
     await (await this.projects.of(run)).call('run.markRead', { run, changeset }).catch(() => {});

@@ -46,6 +46,12 @@ export function entriesOf(run: string, files: FileChange[]): Entry[] {
   );
 }
 
+/** Opens them as one diff of many files. */
+export async function showChanges(title: string, entries: Pick<Entry, 'before' | 'after'>[]): Promise<void> {
+  const resources = entries.map(({ before, after }) => [after ?? before, before, after]);
+  await vscode.commands.executeCommand('vscode.changes', title, resources);
+}
+
 export function snapshotOf(
   uri: vscode.Uri,
 ): { run: string; path: string; hash: string; side: string } | undefined {

@@ -5,7 +5,7 @@ import { count, oneLine } from '../../../protocol/text/words.ts';
 import type { Editor } from '../editor.ts';
 import { followWithProgress } from '../runs/follow.ts';
 import { tell } from '../ui/messages.ts';
-import { snapshotUri } from './snapshots.ts';
+import { showChanges, snapshotUri } from './snapshots.ts';
 
 export async function showVersions(editor: Editor, { run }: Target): Promise<void> {
   const app = await editor.projects.of(run);
@@ -67,11 +67,10 @@ export async function compare(editor: Editor, run: string, earlier?: number, lat
   if (files.length === 0) return tell(`Versions ${from} and ${to} do not differ.`);
   // Only the version on offer takes comments.
   const side = later === undefined ? 'after' : 'earlier';
-  const resources = files.map(({ path, from: old = path, base, next }) => {
-    const before = base ? snapshotUri(run, old, base, 'earlier') : undefined;
-    const after = next ? snapshotUri(run, path, next, side) : undefined;
-    return [after ?? before, before, after];
-  });
+  const entries = files.map(({ path, from: old = path, base, next }) => ({
+    before: base ? snapshotUri(run, old, base, 'earlier') : undefined,
+    after: next ? snapshotUri(run, path, next, side) : undefined,
+  }));
   const title = from === 0 ? `Version ${to}` : `Version ${from} → ${to}`;
-  await vscode.commands.executeCommand('vscode.changes', `${title} · ${run}`, resources);
+  await showChanges(`${title} · ${run}`, entries);
 }

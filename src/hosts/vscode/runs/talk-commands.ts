@@ -6,7 +6,7 @@ import { replyKind } from '../../../protocol/run/reply-kind.ts';
 import { oneLine } from '../../../protocol/text/words.ts';
 import { checkPath } from '../../../protocol/work/paths.ts';
 import type { Editor } from '../editor.ts';
-import { entriesOf, snapshotUri } from '../review/snapshots.ts';
+import { entriesOf, showChanges, snapshotUri } from '../review/snapshots.ts';
 import { registerAll, tell } from '../ui/messages.ts';
 import { followWithProgress } from './follow.ts';
 import { onRun } from './run-target.ts';
@@ -53,12 +53,7 @@ async function showChangeSoFar({ projects, reviews }: Editor, run: string): Prom
   const { soFar, changeset, title } = await (await projects.of(run)).call('run.diff', { run });
   if (!soFar && changeset) return reviews.open(run);
   if (!soFar?.length) return tell(`"${oneLine(title, 40)}" has changed no file.`);
-  const resources = entriesOf(run, soFar).map(({ before, after }) => [after ?? before, before, after]);
-  await vscode.commands.executeCommand(
-    'vscode.changes',
-    `So far, not checked: ${oneLine(title, 24)}`,
-    resources,
-  );
+  await showChanges(`So far, not checked: ${oneLine(title, 24)}`, entriesOf(run, soFar));
 }
 
 /** The file as the run has it now, which is the project's own unless it was changed. */

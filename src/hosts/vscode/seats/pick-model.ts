@@ -6,8 +6,8 @@ import type { InputOf } from '../../../protocol/operations/table.ts';
 import type { OfferedModel, SeatStatus } from '../../../protocol/seats.ts';
 import { editorHint } from '../ui/hints.ts';
 import { withoutIcons } from '../ui/markdown.ts';
-import { plain } from '../ui/messages.ts';
-import { storeKey, withProgress } from './seat-commands.ts';
+import { plain, withProgress } from '../ui/messages.ts';
+import { storeKey } from './seat-commands.ts';
 
 interface Asking {
   title: string;

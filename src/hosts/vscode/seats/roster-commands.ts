@@ -7,11 +7,11 @@ import { GangError } from '../../../protocol/problem.ts';
 import { canWork, isUsable, type SeatStatus } from '../../../protocol/seats.ts';
 import { duration } from '../../../protocol/text/words.ts';
 import type { Projects } from '../projects.ts';
-import { registerAll, tell, warn } from '../ui/messages.ts';
+import { registerAll, tell, warn, withProgress } from '../ui/messages.ts';
 import { addSeat } from './add-seat.ts';
 import { mendSeat } from './mend-seat.ts';
 import { pinModel } from './pick-model.ts';
-import { addChecker, storeKey, withProgress } from './seat-commands.ts';
+import { addChecker, storeKey } from './seat-commands.ts';
 
 export function registerRosterCommands(projects: Projects): vscode.Disposable {
   const onSeat =

@@ -7,7 +7,7 @@ import { isUsable, type Probe } from '../../../protocol/seats.ts';
 import { listOf, unique } from '../../../protocol/text/words.ts';
 import type { Projects } from '../projects.ts';
 import { editorHint } from '../ui/hints.ts';
-import { registerAll, tell, warn } from '../ui/messages.ts';
+import { registerAll, tell, warn, withProgress } from '../ui/messages.ts';
 
 export function registerSeatCommands(projects: Projects): vscode.Disposable {
   const changing = (command: (app: App) => Promise<unknown>) => async () =>
@@ -115,8 +115,4 @@ async function probeSeats(app: App): Promise<void> {
     notes,
   ];
   (others.length > 0 ? warn : tell)(news.filter(Boolean).join(' '));
-}
-
-export function withProgress<T>(title: string, work: Promise<T>): Thenable<T> {
-  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () => work);
 }

@@ -19,9 +19,9 @@ import { oneLine } from '../../../protocol/text/words.ts';
 import type { Projects } from '../projects.ts';
 import { addSeat } from '../seats/add-seat.ts';
 import { mendSeat } from '../seats/mend-seat.ts';
-import { addChecker, withProgress } from '../seats/seat-commands.ts';
+import { addChecker } from '../seats/seat-commands.ts';
 import { editorHint } from '../ui/hints.ts';
-import { reporting } from '../ui/messages.ts';
+import { reporting, withProgress } from '../ui/messages.ts';
 import { startWithConsent } from './consent.ts';
 
 const [ADD, DEMONSTRATE] = ['Add a Seat', 'Try the Demonstration'];

@@ -1,5 +1,6 @@
 // Markdown for chat and comments. A seat's text may be formatted, but it loads no image and cannot spill into ours.
 // It is never marked as trusted, so the editor itself makes its command links and its HTML inert.
+import { fenceFor } from '../../../protocol/text/markup.ts';
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
 
@@ -40,12 +41,6 @@ export function wrappedCode(text: string): string {
     .split(/\r\n?|\n/)
     .map(span)
     .join('  \n');
-}
-
-function fenceFor(text: string, longerThan = 2): string {
-  return '`'.repeat(
-    (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), longerThan) + 1,
-  );
 }
 
 export function seatMarkdown(text: string): string {

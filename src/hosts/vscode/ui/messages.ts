@@ -41,6 +41,10 @@ export function showProblem({ code, message, hint }: Problem, ...buttons: vscode
     .then(press);
 }
 
+export function withProgress<T>(title: string, work: Promise<T>): Thenable<T> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () => work);
+}
+
 function press(button: vscode.Command | undefined): unknown {
   return button && vscode.commands.executeCommand(button.command, ...(button.arguments ?? []));
 }

@@ -25,6 +25,7 @@ type Requests = acp.AgentRequestParamsByMethod;
 
 export const AUTH_REQUIRED = -32_000;
 export const BROKEN_STREAM = failure('network', "gemini's stream ended before its reply did.");
+export const TOO_LONG = failure('context', 'The prompt is too long for the model.');
 
 const line = <Method extends keyof Requests>(id: number, method: Method, params: Requests[Method]): string =>
   `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
@@ -102,7 +103,7 @@ export function refusal({
 
 function ending({ stopReason, usage, _meta }: Result, text: string): Answer {
   // It gives this reason only for a prompt that would overflow the window.
-  if (stopReason === 'max_tokens') return failure('context', 'The prompt is too long for the model.');
+  if (stopReason === 'max_tokens') return TOO_LONG;
   const [input, cached] = [usage?.inputTokens, usage?.cachedReadTokens ?? undefined];
   const output =
     usage?.outputTokens === undefined ? undefined : usage.outputTokens + (usage.thoughtTokens ?? 0);

@@ -20,7 +20,7 @@ import { type Dialogue, GO_ON, historyOf, lastOf, type Opener, Unable } from '..
 import { HeldCalls, type Result } from '../sessions/held-calls.ts';
 import { Rpc, RpcError } from '../sessions/rpc.ts';
 import type { Tally } from '../sessions/tally.ts';
-import { AUTH_REQUIRED, BROKEN_STREAM, promptOf, refusal, type Update } from './acp.ts';
+import { AUTH_REQUIRED, BROKEN_STREAM, promptOf, refusal, TOO_LONG, type Update } from './acp.ts';
 import { chatOf, type GeminiReply } from './history.ts';
 import { folderOf, geminiRecipe, LEAD, logIn, SERVED_PREFIX, TOOL_PREFIX } from './recipe.ts';
 import { type Recorded, Records } from './records.ts';
@@ -166,7 +166,7 @@ class GeminiSession implements Dialogue {
       else if (kind === 'tool_call' || result) {
         this.due = result ? undefined : 0;
         if ((result as { stopReason?: string })?.stopReason === 'max_tokens')
-          return { text, fault: failure('context', 'The prompt is too long for the model.') };
+          return { text, fault: TOO_LONG };
         // It also acts on a stream that broke off.
         return { text, fault: isOver ? undefined : BROKEN_STREAM };
       }
