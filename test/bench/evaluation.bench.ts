@@ -27,10 +27,9 @@ test('time', async () => {
   let runs = 0;
   const whole = async () => {
     const evaluated = evaluation({ lead: replays }, { made: project() });
-    let report;
-    const time = await timed(async () => {
-      report = await evaluated.run({ lineups: ['a'] });
-    });
+    const began = performance.now();
+    const report = await evaluated.run({ lineups: ['a'] });
+    const time = performance.now() - began;
     expect(evaluated.scores(report)).toEqual({ a: '1/1' });
     const [{ run }] = Object.values(report.lineups[0].results);
     const { events } = await evaluated.app.call('run.audit', { run });
