@@ -1,4 +1,5 @@
 // An evaluation from start to end: what it needs, its cases, its tries and its report.
+import { setMaxListeners } from 'node:events';
 import { SharedLimit } from '../../engine/budget/shared-limit.ts';
 import { describeYield } from '../../protocol/eval/describe.ts';
 import type { Lineup, Selection } from '../../protocol/eval/records.ts';
@@ -74,6 +75,8 @@ export async function runEvaluation(choice: Choice, parts: Parts, stop: AbortSig
   await saveSelection(parts.store, selection);
   const { calls, usd = setup.config.limits.usd, time, ...limits } = choice.limits;
   const signal = time ? AbortSignal.any([stop, AbortSignal.timeout(time)]) : stop;
+  // Every try that is under way listens to it.
+  setMaxListeners(0, signal);
   const limit = new SharedLimit({ calls, usd });
   parts.runner.shared = limit;
   const tell = (done: number, total: number, text: string): void => {
