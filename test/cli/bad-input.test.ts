@@ -6,7 +6,8 @@ const NO_SEAT = 'seats:\n  a: { kind: command, command: [no-such-program] }\n';
 
 test.each([
   [['ask', '  '], '', 2, 'The request is empty'],
-  [['ask'], '', 2, "Missing required argument 'text'"],
+  [['ask'], '', 2, 'The request is empty'],
+  [['goal'], '', 2, "Missing required argument 'text'"],
   [['frobnicate'], '', 2, 'Unknown command'],
   [['ask', '--mode', 'psychic', 'hi'], '', 2, 'no mode named "psychic"'],
   [['ask', '--calls', 'lots', 'hi'], '', 2, 'whole number'],

@@ -18,7 +18,7 @@ export const FIX = {
   'sum.mjs': 'export const sum = (a, b) => a + b; // THE ANSWER\n',
   'adds.test.mjs': testOf('sum.mjs', 'adds two numbers', 'it.sum(2, 3), 5'),
 };
-export const FEATURE = {
+const FEATURE = {
   'half.mjs': 'export const halve = (n) => n / 2; // THE ANSWER\n',
   'half.test.mjs': testOf('half.mjs', 'makes it smaller', 'it.halve(4), 2'),
 };

@@ -1,5 +1,4 @@
 // What the tries that are still to be made may cost.
-
 import { USUAL_USD } from '../../engine/budget/limits.ts';
 import type { Lineup, Trial } from '../../protocol/eval/records.ts';
 import type { Estimate } from '../../protocol/eval/report.ts';

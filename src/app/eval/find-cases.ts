@@ -1,5 +1,4 @@
 // Keeps the tasks whose tests fail before the real change and pass after it, twice over. No model is called.
-
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';

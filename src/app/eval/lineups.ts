@@ -1,10 +1,9 @@
 // What the names of line-ups stand for.
-
 import { reviewersFor } from '../../policy/independence.ts';
 import type { Lineup } from '../../protocol/eval/records.ts';
 import { fingerprint } from '../../protocol/hash.ts';
 import { GangError } from '../../protocol/problem.ts';
-import { isUsable, type SeatStatus } from '../../protocol/seats.ts';
+import { canWork, type SeatStatus } from '../../protocol/seats.ts';
 import { listOf, unique } from '../../protocol/text/words.ts';
 import { listTeams, loadTeam } from '../config/teams.ts';
 import type { Context } from '../context.ts';
@@ -33,7 +32,7 @@ export class Lineups {
     readonly seats: SeatStatus[],
     private readonly label?: string,
   ) {
-    this.healthy = seats.filter(({ enabled, health }) => enabled && isUsable(health));
+    this.healthy = seats.filter(canWork);
   }
 
   async named(names: string[]): Promise<Lineup[]> {

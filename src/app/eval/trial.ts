@@ -1,5 +1,4 @@
 // One line-up's try at one case: an ordinary run on the case's tree, and then the hidden tests on what it wrote.
-
 import type { SharedLimit } from '../../engine/budget/shared-limit.ts';
 import { GIVEN_MODE } from '../../modes/build/given.ts';
 import type { Case, Lineup, Trial } from '../../protocol/eval/records.ts';
@@ -103,7 +102,7 @@ export async function closeRun({ history, runner }: Parts, { run }: Trial): Prom
   await runner.settled(run);
 }
 
-export async function firstVersion(parts: Parts, run: string): Promise<Carried | undefined> {
+async function firstVersion(parts: Parts, run: string): Promise<Carried | undefined> {
   const draft = await leadsDraft(parts, run);
   if (!draft) return undefined;
   const entries = [...draft.changeset.entries, ...(draft.scaffold?.entries ?? [])];

@@ -1,5 +1,4 @@
 // Measuring line-ups on the project's own history. Few commands need it, so it is loaded on first use.
-
 import type { EVALUATION } from '../../protocol/operations/evaluation.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { describeUsage } from '../../protocol/usage/usage.ts';

@@ -4,7 +4,7 @@ import type { App } from '../../../app/app.ts';
 import { describeEstimate, describeYield } from '../../../protocol/eval/describe.ts';
 import type { EvalReport } from '../../../protocol/eval/report.ts';
 import { toProblem } from '../../../protocol/problem.ts';
-import { isUsable } from '../../../protocol/seats.ts';
+import { canWork } from '../../../protocol/seats.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { listOf } from '../../../protocol/text/words.ts';
 import type { Editor } from '../editor.ts';
@@ -34,16 +34,14 @@ async function evaluate(app: App, page: EvaluationPage): Promise<void> {
   const lineups = await pickLineups(app);
   if (!lineups) return;
   const choice = { lineups, allowSandboxed: await askForConsent(app) };
-  const plan = await withProgress(app, 'Finding cases', app.call('eval.plan', choice));
+  const plan = await withBar(app, 'Finding cases', app.call('eval.plan', choice));
   if (plan.estimate?.runs && !(await isWanted(plan))) return;
-  page.show(app, await withProgress(app, 'Evaluating', app.call('eval.run', choice)));
+  page.show(app, await withBar(app, 'Evaluating', app.call('eval.run', choice)));
 }
 
 /** Empty where there is no seat to choose, which the evaluation then explains. */
 async function pickLineups(app: App): Promise<string[] | undefined> {
-  const seats = (await app.call('seat.list', {})).seats.filter(
-    ({ enabled, health }) => enabled && isUsable(health),
-  );
+  const seats = (await app.call('seat.list', {})).seats.filter(canWork);
   if (seats.length === 0) return [];
   const lead = seats.find((seat) => seat.lead);
   const others = seats.filter((seat) => seat !== lead);
@@ -90,7 +88,7 @@ async function isWanted(plan: EvalReport): Promise<boolean> {
   return Boolean(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Evaluate'));
 }
 
-function withProgress<T>(app: App, title: string, work: Promise<T>): Thenable<T> {
+function withBar<T>(app: App, title: string, work: Promise<T>): Thenable<T> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: `Gang of 8: ${title}`,
