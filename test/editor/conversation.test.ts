@@ -108,7 +108,7 @@ describe.runIf(hasEditor)('talking to the gang in a real editor', () => {
     seats.cast.script = {};
     await editor.row('Runs', 'take your time').filter({ hasText: 'Paused' }).click();
     await editor.panel.getByRole('button', { name: 'Resume', exact: true }).click();
-    await editor.panel.getByText('Checked by bob').waitFor();
+    await editor.panel.getByText('Written by ada. Checked by bob').waitFor();
     await editor.panel.getByText('Worth the wait.').waitFor();
     expect(seats.cast.calls).toEqual(['ada/lead', 'bob/reviewer', 'bob/reviewer']);
   });

@@ -29,11 +29,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('an evaluation in a real editor', 
       git('add', '--all');
       git('commit', '--message', message);
     }
-    const priced = (id, input) => ({ ...seats.seats[id], price: { input, output: 5 * input } });
-    machine.configure({
-      seats: { ada: priced('ada', 1), bob: priced('bob', 5) },
-      commands: { sandboxed: 'allow', test: 'node --test' },
-    });
+    machine.configure({ seats: seats.seats, commands: { sandboxed: 'allow', test: 'node --test' } });
     seats.cast.script = {
       'ada/lead': (heard) => (heard.prompt.includes('Fix the sum') ? replays(heard) : 'It is fine.'),
       'bob/lead': replays,

@@ -1,8 +1,9 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { gang8Json } from '../support/cli.ts';
 import { hasEditor, sharedEditor } from '../support/editor/editor.ts';
+import { filesUnder } from '../support/machine.ts';
 import { artifact, edit, held, PASS, skill } from '../support/script.ts';
 import { tools } from '../support/tools.ts';
 
@@ -122,6 +123,13 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
       .getByText(/bob is reviewing.*turn 1/)
       .first()
       .waitFor();
+    // In a browser, the editor saves a chat every few seconds, and not as the page goes.
+    const saved = () =>
+      filesUnder(join(editor.userData, 'User', 'workspaceStorage'))
+        .filter((file) => file.includes('chatSessions'))
+        .map((file) => readFileSync(file, 'utf8'))
+        .join();
+    await expect.poll(saved).toContain('It says two');
     await editor.reload();
     await editor.command('Chat: Open Chat');
     await editor.page.locator('.interactive-response').last().getByText('Open its diff').click();

@@ -16,7 +16,8 @@ export function SolvedByCost({ standings }: { standings: Standing[] }): JSX.Elem
   if (standings.length === 0) return null;
   const isPriced = standings.every(({ usd }) => usd !== null) && standings.some(({ usd }) => usd);
   const costOf = ({ usd, calls, tried }: Standing): number => (isPriced ? (usd ?? 0) : calls) / tried;
-  const most = Math.max(...standings.map(costOf)) * HEADROOM || 1;
+  const steps = TICKS.length - 1;
+  const most = steps * roundUp((Math.max(...standings.map(costOf)) * HEADROOM || 1) / steps);
   const x = (share: number): number => MARGIN.left + share * (WIDTH - MARGIN.left - MARGIN.right);
   const y = (share: number): number => MARGIN.top + (1 - share) * (HEIGHT - MARGIN.top - MARGIN.bottom);
   const unit = isPriced ? 'Cost of a case' : 'Calls for a case (not every cost is known)';
@@ -47,7 +48,7 @@ export function SolvedByCost({ standings }: { standings: Standing[] }): JSX.Elem
             {percent(tick)}
           </text>
           <text x={x(tick)} y={y(0) + 16} text-anchor={tick === 1 ? 'end' : 'middle'}>
-            {isPriced ? dollars(tick * most) : (tick * most).toFixed(1)}
+            {isPriced ? dollars(tick * most) : Number((tick * most).toFixed(2))}
           </text>
         </g>
       ))}
@@ -67,4 +68,10 @@ export function SolvedByCost({ standings }: { standings: Standing[] }): JSX.Elem
       ))}
     </svg>
   );
+}
+
+/** To one significant digit. */
+function roundUp(value: number): number {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  return Math.ceil(value / unit) * unit;
 }

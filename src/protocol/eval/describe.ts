@@ -80,9 +80,13 @@ export function describePair({
 }: Pair): string {
   const some = (names: string[]): string =>
     names.length > 0 ? `${names.length} (${listOf(names)})` : 'none';
+  const alone = [
+    only_first.length > 0 && `only ${first} solved ${some(only_first)}`,
+    only_second.length > 0 && `only ${second} solved ${some(only_second)}`,
+  ].filter(Boolean);
   const split = is_check
     ? `the check fixed ${some(only_second)} and broke ${some(only_first)}`
-    : `only ${first} solved ${some(only_first)}, and only ${second} solved ${some(only_second)}`;
+    : alone.join(', and ') || 'they solved the same ones';
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
   const verdict = winner ? `${winner} is better` : 'This sample cannot tell them apart';
   return `${first} and ${second}, on ${count(shared, 'case')}: ${split}. ${verdict} (${chance}).`;
