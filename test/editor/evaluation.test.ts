@@ -57,6 +57,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('an evaluation in a real editor', 
       .click();
     await page.locator('.tab.active', { hasText: 'Divide by two' }).waitFor();
     await panel.locator('.steps li', { hasText: 'half.mjs' }).waitFor();
+    await panel.getByText('bob solved case').waitFor();
     await editor.screenshot('a run of an evaluation');
     expect(await editor.row('Runs', 'Divide by two').count()).toBe(0);
   });

@@ -167,9 +167,12 @@ describe.runIf(tools.bubblewrap)('trials', () => {
       'sum.mjs': 'export const sum = () => 5;\n',
       'sum.test.mjs': testOf('sum.mjs', 'adds nothing', 'it.sum(2, 0), 5'),
     };
-    const report = await evaluation({ lead: writing(breaks) }, { made: one() }).run({ lineups: ['a'] });
-    expect(Object.values(report.lineups[0].results)).toMatchObject([
-      { outcome: 'unsolved', detail: '1 test fails: adds nothing' },
-    ]);
+    const { run, app } = evaluation({ lead: writing(breaks) }, { made: one() });
+    const [result] = Object.values((await run({ lineups: ['a'] })).lineups[0].results);
+    expect(result).toMatchObject({ outcome: 'unsolved', detail: '1 test fails: adds nothing' });
+    expect(await app.call('run.show', { run: result.run })).toMatchObject({
+      title: 'Fix the sum',
+      warnings: [expect.stringMatching(/^a did not solve case .*adds nothing$/)],
+    });
   });
 });

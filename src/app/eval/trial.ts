@@ -1,7 +1,7 @@
 // One line-up's try at one case: an ordinary run on the case's tree, and then the hidden tests on what it wrote.
 import type { SharedLimit } from '../../engine/budget/shared-limit.ts';
 import { GIVEN_MODE } from '../../modes/build/given.ts';
-import type { Case, Lineup, Trial } from '../../protocol/eval/records.ts';
+import { type Case, type Lineup, type Trial, titleOf } from '../../protocol/eval/records.ts';
 import { fingerprint } from '../../protocol/hash.ts';
 import { CONTROL } from '../../protocol/operations/control.ts';
 import { parseInput } from '../../protocol/operations/input.ts';
@@ -129,7 +129,14 @@ async function begin(
   // The line-up is never tried without one of its seats.
   const roles = checker ? { lead, reviewer: checker } : {};
   const trial = { case: item.name, lineup: lineup.lineup };
-  await startRun({ ...input, roles }, parts, { id, trial, handed: [], carried, mode: carried && GIVEN_MODE });
+  await startRun({ ...input, roles }, parts, {
+    id,
+    trial,
+    title: titleOf(item),
+    handed: [],
+    carried,
+    mode: carried && GIVEN_MODE,
+  });
 }
 
 /** One that failed by itself is not given another try. */

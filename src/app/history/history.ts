@@ -1,10 +1,12 @@
 // Stored runs, for reading. Any number of processes may do this beside a run's one writer.
 import { join } from 'node:path';
+import { describeTrial } from '../../protocol/eval/describe.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { commitHint } from '../../protocol/run/commit.ts';
 import type { RunEvent } from '../../protocol/run/events.ts';
 import { asOrphaned, type RunReport, type RunSummary, toReport } from '../../protocol/run/report.ts';
 import type { RunState } from '../../protocol/run/state.ts';
+import { readTrial } from '../../store/evaluations.ts';
 import type { ProjectStore } from '../../store/layout.ts';
 import type { OpenLogs } from '../../store/open-logs.ts';
 import { ownerOf } from '../../store/ownership.ts';
@@ -82,8 +84,14 @@ export class History {
     });
   }
 
+  private withTrial(report: RunReport): RunReport {
+    const judged = report.trial && readTrial(this.store, report.run);
+    if (!report.trial || !judged) return report;
+    return { ...report, warnings: [describeTrial(judged, report.trial.case), ...report.warnings] };
+  }
+
   private asLogged(id: string): RunReport {
-    const report = toReport(this.state(id));
+    const report = this.withTrial(toReport(this.state(id)));
     const trim = report.status === 'running' ? undefined : readTrim(this.store.run(id));
     if (trim) return { ...report, warnings: [...report.warnings, describeTrim(trim)] };
     const isCommitting = report.status === 'delivered' && report.commit?.status === 'asked';

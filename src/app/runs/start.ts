@@ -29,6 +29,7 @@ export interface Extras extends Pick<RunStart, 'submission' | 'trial'> {
   id?: string;
   /** A mode that is not on the list that people choose from. */
   mode?: string;
+  title?: string;
   handed?: Handed[];
   carried?: Carried;
 }
@@ -81,6 +82,7 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
     options: overridden<ModeOptions>(setup.config.modes, input.options),
     attachments: handed.map(({ label, content, mediaType }) => ({ label, blob: sha256(content), mediaType })),
     changes: subject?.changes,
+    title: extras.title,
     ...fixing?.request,
     continues,
     session: carried?.session,

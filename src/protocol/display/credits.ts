@@ -28,6 +28,7 @@ const HOSTS: Record<string, string> = {
   cli: 'from a terminal',
   http: 'over HTTP',
   mcp: 'over MCP',
+  eval: 'by an evaluation',
   extension: 'through the extension API',
 };
 

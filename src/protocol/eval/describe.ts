@@ -3,6 +3,7 @@ import { bullets, paragraphs } from '../text/markup.ts';
 import { count, duration, listOf } from '../text/words.ts';
 import { dollars } from '../usage/usage.ts';
 import { LEFT_OUT } from './reasons.ts';
+import type { Trial } from './records.ts';
 import type { Estimate, EvalReport, Pair, Recommendation, Standing } from './report.ts';
 
 export const MARKS = { solved: '✓', unsolved: '✗', outage: '!' } as const;
@@ -90,6 +91,12 @@ export function describePair({
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
   const verdict = winner ? `${winner} is better` : 'This sample cannot tell them apart';
   return `${first} and ${second}, on ${count(shared, 'case')}: ${split}. ${verdict} (${chance}).`;
+}
+
+/** For the run itself, whose own ending says nothing of the hidden tests. */
+export function describeTrial({ lineup, outcome, detail = '' }: Trial, name: string): string {
+  const verb = { solved: 'solved', unsolved: 'did not solve', outage: 'had an outage on' }[outcome];
+  return `${lineup.lineup} ${verb} case ${name}, and nothing of an evaluation is delivered. ${detail}`.trim();
 }
 
 export function describeRecommendation({ lead, checker, reason }: Recommendation): string {

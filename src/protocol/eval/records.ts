@@ -1,5 +1,6 @@
 // What an evaluation stores: its cases, and each line-up's try at each.
 import * as z from 'zod';
+import { oneLine } from '../text/words.ts';
 import { LEFT_OUT } from './reasons.ts';
 
 export const Reason = z.enum(Object.keys(LEFT_OUT) as (keyof typeof LEFT_OUT)[]);
@@ -30,6 +31,10 @@ export const Case = z.object({
   expected: Expected,
 });
 export type Case = z.infer<typeof Case>;
+
+export function titleOf({ request }: Pick<Case, 'request'>): string {
+  return oneLine(request.trim().split('\n', 1).join());
+}
 
 export const Omission = z.object({ reason: Reason, detail: z.string().optional() });
 export type Omission = z.infer<typeof Omission>;

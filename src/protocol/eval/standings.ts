@@ -1,7 +1,7 @@
 // Sums stored tries up into a report.
-import { oneLine, unique } from '../text/words.ts';
+import { unique } from '../text/words.ts';
 import { recommend } from './recommend.ts';
-import type { Lineup, Selection, Trial } from './records.ts';
+import { type Lineup, type Selection, type Trial, titleOf } from './records.ts';
 import type { EvalReport, Pair, Standing } from './report.ts';
 import { interval, pairedTest, SIGNIFICANCE } from './statistics.ts';
 
@@ -31,7 +31,7 @@ export function reportOf(
   return {
     cases: cases.map(({ expected, ...item }) => ({
       ...item,
-      title: oneLine(item.request.trim().split('\n', 1).join()),
+      title: titleOf(item),
       fail_to_pass: expected.failToPass,
     })),
     left_out: unique(left_out.map(({ reason }) => reason)).map((reason) => {

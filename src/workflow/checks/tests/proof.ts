@@ -40,7 +40,10 @@ export async function proofGate(run: Run, order: Command, split: Split, after: R
     return [{ ...gate, flagged: true, detail: 'No test is new or changed, so none shows this change.' }];
 
   const { command } = order;
-  const ran = testFiles.length > 0 ? await runIfAllowed(run, { ...order, staged: onlyTests }) : undefined;
+  const ran =
+    testFiles.length > 0
+      ? await runIfAllowed(run, { ...order, staged: onlyTests, baseline: true })
+      : undefined;
   const names = unique([...inNewCode, ...(ran ? ownFailures(ran, after, split) : [])]);
   if (names.length > 0) {
     const gist = `${count(names.length, 'test fails', 'tests fail')} without the rest of the change.`;
