@@ -33,6 +33,14 @@ test.each([
     },
     "Make the parser accept empty input\n\nI've added a guard to `parse`.",
   ],
+  [
+    {
+      recent: log('Add tabs'),
+      request: 'Make the parser accept empty input, and add a line to the changelog',
+      account: '',
+    },
+    'Make the parser accept empty input',
+  ],
 ])('the message for %j', (given, expected) => {
   const material = {
     request: 'Could you please fix the crash on empty input?',

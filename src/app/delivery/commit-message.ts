@@ -66,8 +66,7 @@ export function commitMessage(material: Material): string {
   const summary = shortened(whole, Math.max(30, limit - prefix.length - stop.length));
 
   const hasBodies = usually(({ body }) => body.replace(/^[\w-]+: .*$/gm, '').trim() !== '', 1 / 3);
-  const body =
-    hasBodies || summary !== whole ? (proseOf(account)[0] ?? (summary !== whole && `${whole}.`)) : false;
+  const body = (hasBodies || summary !== whole) && proseOf(account)[0];
   return paragraphs(prefix + summary + stop, body && wrapAnsi(body, WIDTH));
 }
 

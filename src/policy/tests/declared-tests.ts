@@ -25,7 +25,7 @@ interface Language {
 const LANGUAGES: Language[] = [
   {
     files: /\.[cm]?[jt]sx?$/,
-    test: /(?<![\w.$])(?<lead>[xf]?(?:it|test|describe|suite)(?:\.\w+(?:\((?:[^()]|\([^()]*\)){0,2000}\))?)*)\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>)[^\\\n])+)\k<quote>/g,
+    test: /(?<![\w.$])(?<lead>[xf]?(?:it|test|describe|suite)(?:\.\w+(?:\((?:[^()]|\([^()]*\)){0,2000}\))?)*)\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>)[^\\\n])+)\k<quote>(?<joined>\s*[+.])?/g,
     offBefore: /^x|\.(skip|todo|fails|failing)/,
     offInside: /^,\{[^}]*\b(skip|todo):(?!false)|\b(t|ctx|context|this)\.(skip|todo)\(|^[^{]*=>\{return[;}]/,
   },
@@ -70,12 +70,13 @@ export function testsIn(path: string, source: string): DeclaredTest[] {
   const found = [...text.matchAll(language.test)];
   const isFileOff = language.offForFile?.test(text) ?? false;
   return found.map((match, at) => {
-    const { lead = '', name = '', group } = match.groups ?? {};
+    const { lead = '', name = '', group, joined } = match.groups ?? {};
     const written = text.slice(match.index + match[0].length, found[at + 1]?.index);
     const body = written.replace(/\s+/g, '');
     const isGroup = group !== undefined || /^[xf]?(describe|suite)/.test(lead);
     return {
-      name,
+      // A title that is put together reads as a template.
+      name: joined ? `${name}\${…}` : name,
       // What closes the last test of a group moves to another when one is added, and formatters change the rest.
       body: body
         .replace(/[;,]/g, '')

@@ -74,6 +74,15 @@ describe.runIf(tools.bubblewrap).each(Object.entries(RUNNERS))('with %s', (_name
   });
 });
 
+test.runIf(tools.bubblewrap).each(["'adds ' + 4", "'adds 4'.trim()", "'it\\'s 4'", '`adds $' + '{4}`'])(
+  'a test with the title %s is seen to fail without the change',
+  async (title) => {
+    const titled = testOf('TITLE', "sum('4', 4), 8").replace("'TITLE'", () => title);
+    const report = await author(sum('Number(a) + b') + artifact('new.test.mjs', titled)).ask();
+    expect(gate(report, 'proof')).toMatchObject({ tests: { added: 1, failing: 1 } });
+  },
+);
+
 describe.runIf(tools.bubblewrap)('tests_kept', () => {
   const other = testOf('also adds', 'sum(1, 1), 2');
   const files = { ...PROJECT, 'other.test.mjs': other };

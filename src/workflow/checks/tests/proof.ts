@@ -11,6 +11,8 @@ import { runIfAllowed } from './suite.ts';
 import { missingProgram } from './test-verdict.ts';
 
 const MAX_NAMES = 20;
+/** A template, or a title with escapes: the runner prints it otherwise. */
+const UNPRINTED = /[$%\\]/;
 
 /** `after` is the run on the whole change. */
 export async function proofGate(run: Run, order: Command, split: Split, after: Ran): Promise<GateResult[]> {
@@ -71,8 +73,11 @@ export async function proofGate(run: Run, order: Command, split: Split, after: R
     );
     return [{ ...gate, command, tests: { ...tests, failing: undefined }, detail }];
   }
+  const others = unique(ran.failing).filter((name) => !after.failing.includes(name));
   const detail = paragraphs(
-    'No test shows this change: the new and changed ones pass without it.',
+    others.length > 0
+      ? `No new or changed test was seen to fail without this change, only ${count(others.length, 'other')}.`
+      : 'No test shows this change: the new and changed ones pass without it.',
     bullets([...added, ...changed].slice(0, MAX_NAMES)),
   );
   return [{ ...gate, command, flagged: true, cause: testFiles[0], detail }];
@@ -89,7 +94,7 @@ function neverRun(added: string[], { passing = [], failing, tally }: Ran): strin
     return [];
   const ran = [...passing, ...failing].map((name) => name.replace(/\\(?=\W)/g, ''));
   return added.filter(
-    (name) => !/[$%\\]/.test(name) && !ran.some((printed) => printed.includes(name.trim())),
+    (name) => !UNPRINTED.test(name) && !ran.some((printed) => printed.includes(name.trim())),
   );
 }
 
@@ -97,8 +102,8 @@ function neverRun(added: string[], { passing = [], failing, tally }: Ran): strin
 function ownFailures({ failing, output }: Ran, after: Ran, { added, changed, testFiles }: Split): string[] {
   const fresh = unique(failing).filter((name) => !after.failing.includes(name));
   const declared = [...added, ...changed];
-  // A title may be a template, and some tests are only data.
-  const isKnown = declared.length > 0 && declared.every((name) => !/[$%]/.test(name));
+  // Some tests are only data.
+  const isKnown = declared.length > 0 && declared.every((name) => !UNPRINTED.test(name));
   const named = declared.filter((name) => fresh.some((failed) => names(failed, name)));
   if (named.length > 0 || fresh.length === 0) return named;
   if (fresh.some((failed) => isFile(failed, testFiles))) return [];
