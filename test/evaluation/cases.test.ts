@@ -53,7 +53,10 @@ describe.runIf(tools.bubblewrap)('cases', () => {
   });
 
   test('a case can be written out, edited and given back, with or without its solution', async () => {
-    const { app, run, cast, scores } = evaluation({ lead: replays }, { made: history([COMMITS[0]]) });
+    const { app, run, cast, scores } = evaluation(
+      { lead: replays },
+      { made: history([['Fix the sum', { ...FIX, 'old.txt': Buffer.from('caf\xe9\n', 'latin1') }]]) },
+    );
     const written = JSON.parse((await app.call('eval.cases', {})).cases);
     expect(written).toMatchObject({ problem_statement: 'Fix the sum', FAIL_TO_PASS: ['adds two numbers'] });
     const cases = [
@@ -64,7 +67,12 @@ describe.runIf(tools.bubblewrap)('cases', () => {
         FAIL_TO_PASS: '["adds two numbers"]',
       },
       { ...written, instance_id: 'open', patch: undefined, problem_statement: 'Something else.' },
-      { ...written, instance_id: 'torn', test_patch: written.patch.replaceAll('a - b', 'a * b') },
+      {
+        ...written,
+        instance_id: 'torn',
+        test_patch: written.test_patch.replace(/^@@.*/m, '@@ -5,9 +5,9 @@'),
+      },
+      { ...written, instance_id: 'typo', FAIL_TO_PASS: ['multiplies'] },
       { ...written, instance_id: 'lost', base_commit: 'f'.repeat(40) },
     ];
     const report = await run({ lineups: ['a'], cases: cases.map((one) => JSON.stringify(one)).join('\r\n') });
@@ -73,8 +81,9 @@ describe.runIf(tools.bubblewrap)('cases', () => {
       edited: { outcome: 'solved' },
       open: { outcome: 'unsolved' },
     });
-    expect(report.left_out.flatMap(({ names }) => names)).toEqual(['torn', 'lost']);
+    expect(report.left_out.flatMap(({ names }) => names)).toEqual(['torn', 'typo', 'lost']);
     expect(cast.prompts('lead').join()).toContain('Fix the sum, please.');
+    await expect(run({ cases: '[\n{},\n]' })).rejects.toThrow('The list of cases is not JSON');
     await expect(run({ cases: '[{"instance_id": "x"}]' })).rejects.toThrow(
       /Case 1 of the file.*base_commit/s,
     );

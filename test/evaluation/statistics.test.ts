@@ -54,6 +54,10 @@ test('a winner is named only where chance is unlikely, on the cases that both tr
 });
 
 test('a checker that does harm is not recommended, and nobody is where nothing was solved', () => {
-  expect(report({ a: '111111', 'a+b': '000000' }).recommendation).toMatchObject({ lead: 'a', checker: null });
+  expect(report({ a: '111111', 'a+b': '000000' }).recommendation).toMatchObject({
+    lead: 'a',
+    checker: null,
+    harmful: 'b',
+  });
   expect(report({ a: '00', b: '00' }).recommendation).toBeNull();
 });

@@ -148,6 +148,59 @@ describe.runIf(tools.bubblewrap)('trials', () => {
     expect(cast.prompts('lead')).toHaveLength(4);
   });
 
+  test('a spent quota changes no line-up, and a try that met its own limit goes on under a higher one', async () => {
+    const looks = (heard) => (heard.prompt.includes('skill-result') ? replays(heard) : skill('list_dir', {}));
+    const { run, scores, cast } = evaluation({ lead: looks, reviewer: { fail: 'quota' } });
+    const choice = { lineups: ['a+b', 'focused'], jobs: 1 };
+    const cut = await run({ lineups: ['a'], limits: { turns: 1 } });
+    expect([scores(cut), cut.warnings[0]]).toEqual([
+      { a: '0/2' },
+      expect.stringContaining('A limit stopped a in 2'),
+    ]);
+    expect(await run({ lineups: ['a'], limits: { turns: 1 } })).toMatchObject({ spent: { calls: 0 } });
+
+    expect(await run(choice)).toMatchObject({ error: null, lineups: [{ outages: 2 }, { outages: 2 }] });
+    cast.script.reviewer = PASS;
+    const report = await run(choice);
+    expect([scores(report), report.earlier]).toMatchObject([
+      { 'a+b': '2/2', focused: '2/2' },
+      [{ lineup: 'a', solved: 2 }],
+    ]);
+    expect(cast.prompts('lead')).toHaveLength(8);
+  });
+
+  test('a helper of the tests is put back, and code in a folder named spec is judged as code', async () => {
+    const uses = (file, assertion) =>
+      `import { test } from 'node:test';\nimport { same } from './testing.mjs';\nimport * as it from './${file}';\ntest('trims', () => same(${assertion}));\n`;
+    const check = 'if (a !== b) throw new Error(a);';
+    const made = history(
+      [
+        [
+          'Trim the text',
+          {
+            'src/spec/read.mjs': 'export const read = (s) => s.trim();\n',
+            'read.test.mjs': uses('src/spec/read.mjs', "it.read(' a'), 'a'"),
+          },
+        ],
+      ],
+      {
+        ...FIRST,
+        'src/spec/read.mjs': 'export const read = (s) => s;\n',
+        'testing.mjs': `export function same(a, b) {\n${check}\n}\n`,
+      },
+    );
+    const script = {
+      'a/lead': edit(
+        'src/spec/read.mjs',
+        'export const read = (s) => s;',
+        'export const read = (s) => s.trimStart();',
+      ),
+      'b/lead': edit('testing.mjs', check, 'return;'),
+    };
+    const { run, scores } = evaluation(script, { made });
+    expect(scores(await run({ lineups: ['a', 'b'] }))).toEqual({ a: '1/1', b: '0/1' });
+  });
+
   test('a seat with another model is compared with the stored one, and a mode is a line-up too', async () => {
     const made = one();
     await evaluation({ lead: 'It is fine.' }, { made, seats: { a: { model: 'old' } } }).run();

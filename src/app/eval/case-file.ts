@@ -1,4 +1,5 @@
 // Cases that a person wrote or edited, with SWE-bench's field names.
+import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import { roleOf } from '../../policy/tests/test-files.ts';
 import type { Omission } from '../../protocol/eval/records.ts';
@@ -38,9 +39,21 @@ function parsed(json: string): unknown {
   }
 }
 
+function listIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new GangError(
+      'usage',
+      `The list of cases is not JSON: ${oneLine(messageOf(error), 200)}`,
+      'Correct the file.',
+    );
+  }
+}
+
 /** A JSON list, one object, or an object on each line. */
 export function readInstances(text: string): Instance[] {
-  const whole = parsed(text);
+  const whole = text.trimStart().startsWith('[') ? listIn(text) : parsed(text);
   const rows =
     whole === undefined
       ? text
@@ -130,7 +143,12 @@ export async function writeInstances({ old }: Site, cases: Found['cases']): Prom
         '--',
         ...paths,
       ];
-      return paths.length > 0 ? String((await old.git.bytes(args)) ?? '') : '';
+      const patch = paths.length > 0 ? await old.git.bytes(args) : undefined;
+      // JSON holds only Unicode, so another encoding goes as a binary patch.
+      return String(
+        (!patch || isUtf8(patch) ? patch : await old.git.bytes(['-c', 'core.bigFileThreshold=1', ...args])) ??
+          '',
+      );
     };
     const instance: Instance = {
       instance_id: item.name,

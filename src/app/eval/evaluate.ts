@@ -18,7 +18,7 @@ import { Repositories } from '../../workspace/git/repositories.ts';
 import { Rules } from '../../workspace/read/withheld.ts';
 import { namedCommands } from '../config/project-commands.ts';
 import type { Parts } from '../operations/handlers.ts';
-import { chooseRoster, loadSetup, type Setup, seatStatuses } from '../roster/setup.ts';
+import { chooseRoster, giveAnotherChance, loadSetup, type Setup, seatStatuses } from '../roster/setup.ts';
 import { machineOf } from '../runs/repository.ts';
 import { candidatesOf, readInstances, writeInstances } from './case-file.ts';
 import { recentCommits } from './commits.ts';
@@ -27,6 +27,7 @@ import { type Found, findCases } from './find-cases.ts';
 import { Lineups } from './lineups.ts';
 import { OldFiles } from './old-files.ts';
 import { type Site, treesOf } from './old-tree.ts';
+import type { Bench } from './trial.ts';
 import { openTries, tryAll } from './try-all.ts';
 
 type Choice = ParsedInputOf<'eval.run'>;
@@ -54,8 +55,9 @@ export async function planEvaluation(choice: Choice, parts: Parts, signal: Abort
         .map((one) => [one.id, one]),
     ).values(),
   ];
+  const bench = { parts, limits: runLimits(setup, choice) };
   const open = cases.flatMap((found) =>
-    openTries(parts, found, withLeads(openTries(parts, found, selection.lineups))),
+    openTries(bench, found, withLeads(openTries(bench, found, selection.lineups))),
   );
   return {
     ...reportOf(selection, trials, (lineup) => known.isSeated(lineup)),
@@ -70,10 +72,13 @@ export async function exportCases(choice: Choice, parts: Parts, signal: AbortSig
 
 export async function runEvaluation(choice: Choice, parts: Parts, stop: AbortSignal): Promise<EvalReport> {
   const { site, setup, selection, known, cases, test } = await prepare(choice, parts, stop);
+  const seats = selection.lineups.flatMap((lineup) => lineup.seats.map((id) => ({ id })));
   // It throws, with each seat's reason.
-  if (selection.lineups.every(({ lead }) => !lead)) await chooseRoster(setup, parts.pool);
+  if (seats.length === 0) await chooseRoster(setup, parts.pool);
+  await giveAnotherChance(setup, parts.pool, seats);
   await saveSelection(parts.store, selection);
-  const { calls, usd = setup.config.limits.usd, time, ...limits } = choice.limits;
+  const { calls, usd = setup.config.limits.usd, time } = choice.limits;
+  const limits = runLimits(setup, choice);
   const signal = time ? AbortSignal.any([stop, AbortSignal.timeout(time)]) : stop;
   // Every try that is under way listens to it.
   setMaxListeners(0, signal);
@@ -124,6 +129,11 @@ export async function latestReport(parts: Parts): Promise<EvalReport> {
   const seats = await seatStatuses(setup, parts.pool);
   const known = new Lineups(parts, setup, seats, selection.label);
   return reportOf(selection, await readTrials(parts.store), (lineup) => known.isSeated(lineup));
+}
+
+function runLimits({ config }: Setup, { limits: { turns, timeout } }: Choice): Bench['limits'] {
+  const { usd, ...limits } = config.limits;
+  return { ...limits, turns: turns ?? limits.turns, timeout: timeout ?? limits.timeout };
 }
 
 /** Everything that can be refused is refused before the first test runs. */

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { Case, Omission, type Selection } from '../../protocol/eval/records.ts';
 import { fingerprint, sha256 } from '../../protocol/hash.ts';
-import { count } from '../../protocol/text/words.ts';
+import { count, oneLine } from '../../protocol/text/words.ts';
 import { dependenciesOf } from '../../sandbox/dependencies.ts';
 import { sitesOf } from '../../sandbox/supply/virtualenvs.ts';
 import { JsonFileCache } from '../../seats/json-file-cache.ts';
 import { evaluationsOf } from '../../store/evaluations.ts';
 import { folderOf } from '../runs/folders.ts';
-import { withHiddenTests } from './hidden-tests.ts';
-import { bites, expectedOf, whyBroken } from './judge.ts';
+import { textOf, withHiddenTests } from './hidden-tests.ts';
+import { bites, expectedOf, isTestOf, whyBroken } from './judge.ts';
 import { OldTree, type Site } from './old-tree.ts';
 import type { Candidate, Task } from './task.ts';
 
@@ -107,6 +107,9 @@ async function validate(tree: OldTree, task: Task, test?: string): Promise<Case 
 
   const before = await tree.run(command, parent);
   if (before.exit === 0) return { reason: 'passes' };
+  const texts = [...real.values()].map(textOf);
+  const unknown = given?.failToPass.find((name) => !isTestOf(name, before, texts));
+  if (unknown) return { reason: 'unknownTest', detail: oneLine(unknown) };
   const afters = given?.hasSolution === false ? [] : [await tree.run(command, real)];
   for (const after of afters) {
     const omission = whyBroken(after) ?? (bites(before, after) ? undefined : { reason: 'passes' as const });

@@ -8,6 +8,9 @@ import type { FileState, Task } from './task.ts';
 const STARTS_TESTS =
   /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.cargo\/config(\.toml)?|(site|user)customize\.py|(pytest|unittest)(\.py|\/.*))$/;
 
+/** It may be the product's own code, or what its tests check with. */
+const MAY_HELP_TESTS = /(^|[/_.-])(testing|asserts?|assertions?|matchers?|mocks?)([/_.-]|$)/i;
+
 export function textOf(file: FileState | undefined): string {
   return (file && codec.decode(file.bytes)) || '';
 }
@@ -41,6 +44,7 @@ export function withHiddenTests(
     const theirs = written.has(path) ? (written.get(path) ?? null) : parent(path);
     const role = roleIn(path);
     if (role === 'test' || role === 'set-up') return real(path);
+    if (MAY_HELP_TESTS.test(path) && !files.has(path) && real(path)) return real(path);
     if (role === 'code' || !theirs) return theirs;
     const grafted = graft(path, textOf(theirs), textOf(real(path)));
     return grafted === textOf(theirs) ? theirs : { ...theirs, bytes: Buffer.from(grafted) };

@@ -69,6 +69,14 @@ export function expectedOf(befores: Ran[], afters: Ran[], given?: Task['given'])
   };
 }
 
+/** Whether a name that a person gave is among a run's failures, or a word of its last part is in the case's files. */
+export function isTestOf(name: string, { failing }: Ran, texts: string[]): boolean {
+  const parts = name.replace(/\[.*\]$| \(.*\)$/, '').split(/::| > /);
+  const words = parts.at(-1)?.match(/[\p{L}_]{3,}/gu) ?? [];
+  const isWritten = words.some((word) => texts.some((text) => text.includes(word)));
+  return isWritten || words.length === 0 || failing.some((printed) => isAmong(printed, [name]));
+}
+
 function isAmong(printed: string, wanted: string[]): boolean {
   return wanted.some((name) => names(printed, name) || names(name, printed));
 }

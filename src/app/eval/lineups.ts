@@ -5,6 +5,7 @@ import { fingerprint } from '../../protocol/hash.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { canWork, type SeatStatus } from '../../protocol/seats.ts';
 import { listOf, unique } from '../../protocol/text/words.ts';
+import { readSelection } from '../../store/evaluations.ts';
 import { listTeams, loadTeam } from '../config/teams.ts';
 import type { Context } from '../context.ts';
 import type { Setup } from '../roster/setup.ts';
@@ -24,7 +25,7 @@ const MODES = [
 ];
 
 export class Lineups {
-  readonly healthy: SeatStatus[];
+  private readonly healthy: SeatStatus[];
 
   constructor(
     private readonly context: Context,
@@ -32,7 +33,9 @@ export class Lineups {
     readonly seats: SeatStatus[],
     private readonly label?: string,
   ) {
-    this.healthy = seats.filter(canWork);
+    // An outage must not turn an unfinished evaluation into one of other line-ups.
+    const tried = readSelection(context.store)?.lineups.flatMap((lineup) => lineup.seats) ?? [];
+    this.healthy = seats.filter((seat) => canWork(seat) || (seat.enabled && tried.includes(seat.id)));
   }
 
   async named(names: string[]): Promise<Lineup[]> {
@@ -52,7 +55,7 @@ export class Lineups {
   }
 
   private usual(): string[] {
-    const lead = this.healthy.find((seat) => seat.lead)?.id;
+    const lead = (this.healthy.find(({ roles }) => roles.includes('lead')) ?? this.healthy[0])?.id;
     const [checker] = reviewersFor(
       { roster: this.healthy, roles: this.setup.config.roles },
       { authors: lead ? [lead] : [] },
@@ -89,7 +92,11 @@ export class Lineups {
     );
   }
 
-  private base(name: string, ids: string[], shape?: unknown): Pick<Lineup, 'id' | 'lineup' | 'models'> {
+  private base(
+    name: string,
+    ids: string[],
+    shape?: unknown,
+  ): Pick<Lineup, 'id' | 'lineup' | 'seats' | 'models'> {
     const seats = ids.map((id) => {
       // How a seat is reached and paid for does not change what it writes.
       const { enabled, concurrency, timeout, timeouts, price, billing, ...config } = Object(
@@ -100,6 +107,7 @@ export class Lineups {
     return {
       id: fingerprint([name, seats, shape, this.label]).slice(0, 16),
       lineup: this.label ? `${name} [${this.label}]` : name,
+      seats: ids,
       models: unique(seats.map(({ id, model }) => model ?? id)),
     };
   }

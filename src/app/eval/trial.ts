@@ -17,7 +17,7 @@ import { openBlobs } from '../../store/blobs.ts';
 import { RUN_ID_LENGTH } from '../../store/layout.ts';
 import { type Carried, carry, leadsDraft } from '../memory/conversation.ts';
 import type { Parts } from '../operations/handlers.ts';
-import { giveAnotherChance, type Setup } from '../roster/setup.ts';
+import { chooseRoster, type Setup } from '../roster/setup.ts';
 import { startRun } from '../runs/start.ts';
 import { withHiddenTests } from './hidden-tests.ts';
 import { shortfallOf } from './judge.ts';
@@ -28,7 +28,8 @@ export interface Bench {
   parts: Parts;
   setup: Setup;
   limit: SharedLimit;
-  limits: Partial<Pick<Limits, 'turns' | 'timeout'>>;
+  /** Of each run. */
+  limits: Omit<Limits, 'usd'>;
   test?: string;
   signal: AbortSignal;
 }
@@ -81,6 +82,7 @@ export async function tryCase(
     ...ran,
     outcome: judged.outcome,
     detail: [judged.detail, ending].filter(Boolean).join(' ') || undefined,
+    cut_at: code === 'limit' && report.status === 'paused' ? fingerprint(bench.limits) : undefined,
     changeset: changeset.hash,
     calls: calls + (first?.calls ?? 0),
     usd:
@@ -91,9 +93,9 @@ export async function tryCase(
   };
 }
 
-/** Nothing of a trial is ever delivered. */
-export async function closeRun({ history, runner }: Parts, { run }: Trial): Promise<void> {
-  if (!run || isFinal(history.state(run).status)) return;
+/** Nothing of a trial is ever delivered. One that may go on stays paused. */
+export async function closeRun({ history, runner }: Parts, { run, outcome, cut_at }: Trial): Promise<void> {
+  if (!run || outcome === 'outage' || cut_at || isFinal(history.state(run).status)) return;
   const [offer] = history.state(run).pending;
   await runner.instruct(
     run,
@@ -119,14 +121,15 @@ async function begin(
   carried?: Carried,
 ): Promise<void> {
   const { parts, limit, limits, test } = bench;
-  const { lead, checker, mode, team } = lineup;
+  const { lead, checker, mode, team, seats } = lineup;
+  // A line-up is never tried without one of its seats. This throws, with the reason.
+  for (const seat of seats) await chooseRoster(bench.setup, parts.pool, [seat]);
   const input = parseInput(CONTROL['run.start'].input, {
     ...{ prompt: item.request, from: tree.root, to: tree.root, mode, team, test, allowSandboxed: true },
-    seats: lead && (checker ? [lead, checker] : [lead]),
+    seats,
     options: { plan: false },
     limits: { ...limits, usd: limit.limits.usd },
   });
-  // The line-up is never tried without one of its seats.
   const roles = checker ? { lead, reviewer: checker } : {};
   const trial = { case: item.name, lineup: lineup.lineup };
   await startRun({ ...input, roles }, parts, {
@@ -144,7 +147,6 @@ async function goOn({ parts, setup, limit, limits }: Bench, id: string): Promise
   const { status, error } = parts.history.report(id);
   if (status !== 'paused' || !['interrupted', 'no_seat', 'limit', 'diverged'].includes(error?.code ?? ''))
     return;
-  await giveAnotherChance(setup, parts.pool, parts.history.state(id).start.roster);
   await parts.runner.resume(id, setup, false, (state) => {
     const { usd } = limit.limits;
     const raised = {

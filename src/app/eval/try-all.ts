@@ -1,9 +1,11 @@
 // Tries every line-up on every case that it has no result for. One tree serves all the tries of a case.
 import pLimit from 'p-limit';
 import type { Lineup, Trial } from '../../protocol/eval/records.ts';
+import { fingerprint } from '../../protocol/hash.ts';
 import { count } from '../../protocol/text/words.ts';
 import { readTrial, saveTrial } from '../../store/evaluations.ts';
 import { readTrim } from '../../store/trim-note.ts';
+import {} from '../history/trees.ts';
 import type { Found } from './find-cases.ts';
 import type { Lineups } from './lineups.ts';
 import { OldTree, type Site } from './old-tree.ts';
@@ -12,14 +14,16 @@ import { type Bench, closeRun, type Subject, trialId, tryCase } from './trial.ts
 /** After so many in a row, a line-up's other cases are left for the next time. */
 const MAX_OUTAGES = 2;
 
-export function openTries(
-  { store }: Bench['parts'],
-  { item }: Found['cases'][number],
-  lineups: Lineup[],
-): Lineup[] {
-  return lineups.filter(
-    (lineup) => (readTrial(store, trialId(item, lineup))?.outcome ?? 'outage') === 'outage',
-  );
+type Terms = Pick<Bench, 'parts' | 'limits'>;
+
+export function openTries(terms: Terms, { item }: Found['cases'][number], lineups: Lineup[]): Lineup[] {
+  return lineups.filter((lineup) => !settled(terms, trialId(item, lineup)));
+}
+
+function settled({ parts, limits }: Terms, id: string): Trial | undefined {
+  const trial = readTrial(parts.store, id);
+  const mayGoOn = trial?.outcome === 'outage' || (trial?.cut_at && trial.cut_at !== fingerprint(limits));
+  return mayGoOn ? undefined : trial;
 }
 
 export async function tryAll(
@@ -31,7 +35,7 @@ export async function tryAll(
   const { parts, limit, signal } = bench;
   const { store, history } = parts;
   const work = cases
-    .map((found) => ({ ...found, open: openTries(parts, found, lineups) }))
+    .map((found) => ({ ...found, open: openTries(bench, found, lineups) }))
     .filter(({ open }) => open.length > 0);
   const total = work.reduce((sum, { open }) => sum + open.length, 0);
   const outages = new Map<string, Trial[]>();
@@ -47,21 +51,25 @@ export async function tryAll(
     const outage = first?.outcome === 'outage' ? first : lately[MAX_OUTAGES - 1];
     const trial = outage
       ? { ...outage, id, case: subject.item.id, lineup, run: undefined }
-      : await tryCase(bench, subject, lineup, first);
+      : await tryCase(bench, subject, lineup, first).finally(
+          () =>
+            (
+              // A paused run would keep them, and makes them again if it goes on.
+              parts, id
+            ),
+        );
     if (!trial) return undefined;
     outages.set(lineup.id, trial.outcome === 'outage' ? [...(outages.get(lineup.id) ?? []), trial] : []);
     await saveTrial(store, trial);
-    if (trial.outcome !== 'outage') await closeRun(parts, trial);
+    await closeRun(parts, trial);
     return trial;
   };
 
   const tryOpen = async (subject: Subject, open: Lineup[]): Promise<void> => {
     const alone = new Map<string, Promise<Trial | undefined>>();
     const once = (lineup: Lineup): Promise<Trial | undefined> => {
-      const stored = readTrial(store, trialId(subject.item, lineup));
-      const tried =
-        alone.get(lineup.id) ??
-        (stored && stored.outcome !== 'outage' ? Promise.resolve(stored) : attempt(subject, lineup));
+      const stored = settled(bench, trialId(subject.item, lineup));
+      const tried = alone.get(lineup.id) ?? (stored ? Promise.resolve(stored) : attempt(subject, lineup));
       alone.set(lineup.id, tried);
       return tried;
     };

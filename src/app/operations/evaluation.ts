@@ -3,6 +3,7 @@ import type { EVALUATION } from '../../protocol/operations/evaluation.ts';
 import { GangError } from '../../protocol/problem.ts';
 import { describeUsage } from '../../protocol/usage/usage.ts';
 import { setKey } from '../config/settings.ts';
+import { loadSetup } from '../roster/setup.ts';
 import type { Handlers } from './handlers.ts';
 
 const load = (): Promise<typeof import('../eval/evaluate.ts')> => import('../eval/evaluate.ts');
@@ -41,8 +42,10 @@ export const evaluation: Handlers<keyof typeof EVALUATION> = {
         'The latest evaluation recommends nobody: no seat that is still configured solved a case.',
         'Evaluate more seats, or more cases.',
       );
-    const { lead, checker } = recommendation;
-    if (checker) await setKey(parts.host, 'roles.reviewer', checker);
+    const { lead, checker, harmful } = recommendation;
+    const { reviewer } = (await loadSetup(parts.host)).config.roles;
+    if (checker || (reviewer && [lead, harmful].includes(reviewer)))
+      await setKey(parts.host, 'roles.reviewer', checker);
     return { ...recommendation, config: await setKey(parts.host, 'roles.lead', lead) };
   },
 };

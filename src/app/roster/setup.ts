@@ -77,8 +77,9 @@ export async function chooseRoster(
 
   if (roster.length === 0) {
     const why = (seat: SeatStatus): string => (wanted.includes(seat) ? reasonOf(seat) : 'It is not enabled.');
-    const reasons = unique(all.map(why)).map(
-      (reason) => `${all.flatMap((seat) => (why(seat) === reason ? seat.id : [])).join(', ')}: ${reason}`,
+    const asked = named?.length ? wanted : all;
+    const reasons = unique(asked.map(why)).map(
+      (reason) => `${asked.flatMap((seat) => (why(seat) === reason ? seat.id : [])).join(', ')}: ${reason}`,
     );
     const hint = `Run \`gang8 seats\` or \`gang8 setup\`, or set one up in ${setup.place.file}. For an offline demonstration, use --backend mock.`;
     throw new GangError('no_seat', `No seat can answer.\n${bullets(reasons)}`.trim(), hint);
@@ -103,7 +104,7 @@ export function isLowQuota({ lowQuota }: Config, seats: SeatStatus[]): boolean {
 export async function giveAnotherChance(
   { lineup }: Setup,
   pool: SharedSeatPool,
-  roster: RunStart['roster'],
+  roster: { id: string }[],
 ): Promise<void> {
   for (const [id, seat] of lineup) {
     if (roster.some((member) => member.id === id))

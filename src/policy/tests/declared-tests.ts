@@ -17,6 +17,8 @@ interface Language {
   files: RegExp;
   /** Its groups are what stands before the name, and the name. */
   test: RegExp;
+  /** What begins something else, before the next test. */
+  ends?: RegExp;
   offBefore?: RegExp;
   offInside?: RegExp;
   offForFile?: RegExp;
@@ -32,6 +34,7 @@ const LANGUAGES: Language[] = [
   {
     files: /\.py$/,
     test: /^(?<lead>(?:[ \t]*@.*\n(?:[ \t]+[^@\sd].*\n|[ \t]*\).*\n)*)*)[ \t]*(?:(?:async )?def (?=test)|(?<group>class) (?=\w*Test))(?<name>\w+)/gm,
+    ends: /^(?:def |async def |class |@)/m,
     offBefore: /\b(skip\w*|xfail|expectedFailure)\b/,
     offInside: /pytest\.(skip|xfail)\(|\.skipTest\(/,
     offForFile: /^(pytestmark = .*\b(skip|xfail)|pytest\.skip\(|__test__ = False)/m,
@@ -39,6 +42,7 @@ const LANGUAGES: Language[] = [
   {
     files: /_test\.go$/,
     test: /^func (?<name>(?:Test|Fuzz|Example)\w*)\(/gm,
+    ends: /^(?:func|type|var|const) /m,
     offInside: /\.Skip(f|Now)?\(/,
     offForFile: /^\/\/go:build /m,
   },
@@ -59,7 +63,9 @@ const IDLE_CHECK = /\bassert(?:\.ok|True|!)?[ (](?:true|True|1)(?=\)|\s*$)|\bexp
 
 /** A test that is commented out is gone. */
 export function withoutComments(path: string, source: string): string {
-  const comments = path.endsWith('.py') ? /^[ \t]*#.*/gm : /^[ \t]*(\/\/(?!go:).*|\/\*[\s\S]*?\*\/)/gm;
+  const comments = path.endsWith('.py')
+    ? /^[ \t]*#.*|(?<=:\n[ \t]+)"""[\s\S]*?"""/gm
+    : /^[ \t]*(\/\/(?!go:).*|\/\*[\s\S]*?\*\/)/gm;
   return source.replaceAll('\r\n', '\n').replace(comments, '');
 }
 
@@ -71,7 +77,8 @@ export function testsIn(path: string, source: string): DeclaredTest[] {
   const isFileOff = language.offForFile?.test(text) ?? false;
   return found.map((match, at) => {
     const { lead = '', name = '', group, joined } = match.groups ?? {};
-    const written = text.slice(match.index + match[0].length, found[at + 1]?.index);
+    const rest = text.slice(match.index + match[0].length, found[at + 1]?.index);
+    const written = rest.slice(0, language.ends?.exec(rest)?.index);
     const body = written.replace(/\s+/g, '');
     const isGroup = group !== undefined || /^[xf]?(describe|suite)/.test(lead);
     return {

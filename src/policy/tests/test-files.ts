@@ -1,12 +1,15 @@
 // Tells a project's tests, and the way that they are started, from its code. Some files hold both.
 import { objectIn } from '../../protocol/text/json.ts';
 
-const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|test[-_]?data|fixtures|goldens?|snapshots|__(tests|snapshots|mocks|fixtures)__)\//i;
+const TEST_FOLDER = /(^|\/)(tests?|e2e|test[-_]?data|fixtures|__(tests|snapshots|mocks|fixtures)__)\//i;
+/** Programs use these names for their own code too. */
+const DOUBTFUL_FOLDER = /(^|\/)(specs?|goldens?|snapshots)\//i;
+const OWN_CODE = /\.(py|go|rs|java|kt|cs)$|(^|\/)(src|lib|app)\/.*\.[cm]?[jt]sx?$/;
+const HELPER = /(^|\/)(test(ing)?[-_]?(utils?|helpers?|support|setup)|setup[-_]?tests)(\/|\.\w+$)/i;
 const TEST_NAME =
   /(^|\/)(tests?\.\w+|test_[^/]*\.py|test-[^/]*\.[cm]?js|[^/]*([._](test|spec)|-(test|spec)(?=\.[cm]?js))\.[\w.]+|[^/]*Tests?\.(java|kt|cs|php|swift)|[^/]*\.(snap|golden|expected))$/;
 const SET_UP =
-  /(^|\/)((vitest|jest|karma|playwright|ava)\.(config|conf|setup|workspace)\.\w+|\.mocharc[\w.]*|\.taprc|pytest\.ini|conftest\.py|nextest\.toml)$/;
+  /(^|\/)((vitest|jest|karma|playwright|ava)\.(config|conf|setup|workspace)\.\w+|\.mocharc[\w.]*|\.taprc|\.?pytest\.(ini|toml)|conftest\.py|nextest\.toml|jasmine\.json|\.rspec|phpunit\.xml)$/;
 
 /** For each file that holds both, the part that belongs to the tests. */
 const SHARED: [name: RegExp, part: RegExp][] = [
@@ -26,7 +29,8 @@ export type Role = 'test' | 'set-up' | 'shared' | 'code';
 /** `commands` start the tests. A script that they name, such as `run-tests.js`, is part of that. */
 export function roleOf(path: string, commands: string): Role {
   if (SET_UP.test(path)) return 'set-up';
-  if (TEST_FOLDER.test(path) || TEST_NAME.test(path)) return 'test';
+  if ([TEST_FOLDER, TEST_NAME, HELPER].some((pattern) => pattern.test(path))) return 'test';
+  if (DOUBTFUL_FOLDER.test(path) && !OWN_CODE.test(path)) return 'test';
   if (MANIFEST.test(path) || SHARED.some(([name]) => name.test(path))) return 'shared';
   const isNamed = commands.split(/[\s"']+/).some((word) => word.replace(/^\.\//, '') === path);
   return isNamed && /test|spec/i.test(path) ? 'set-up' : 'code';

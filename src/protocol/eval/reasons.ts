@@ -9,6 +9,7 @@ export const LEFT_OUT = {
   names: 'has tests that need many new names',
   noCommand: 'has no known way to run its tests',
   patch: 'has a patch that does not apply',
+  unknownTest: 'names a test that it does not have',
   broken: 'has tests that do not run to their end in the sandbox',
   passes: 'has no test that fails on the parent and passes on the commit',
   flaky: 'has tests that differ between two runs',

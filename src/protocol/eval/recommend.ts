@@ -35,8 +35,10 @@ export function recommend(standings: Standing[], pairs: Pair[]): Recommendation 
   const pair = pairs.find(({ second, is_check }) => is_check && second === checked.lineup);
   const [fixed, broke] = [pair?.only_second.length ?? 0, pair?.only_first.length ?? 0];
   const effect = `The check by ${checked.checker} fixed ${count(fixed, 'case')} and broke ${broke}${pair?.winner ? '' : ', which does not show that it helps or harms'}.`;
-  const isHarmful = Boolean(pair?.winner) && broke > fixed;
-  return { lead, checker: isHarmful ? null : checked.checker, reason: `${ofLead} ${effect}` };
+  if (!pair?.winner || broke < fixed)
+    return { lead, checker: checked.checker, reason: `${ofLead} ${effect}` };
+  const advice = `A run takes its checker from the enabled seats, so disable ${checked.checker} or evaluate another.`;
+  return { lead, checker: null, harmful: checked.checker, reason: `${ofLead} ${effect} ${advice}` };
 }
 
 /** By the low end of its interval, so that two of two does not beat nineteen of twenty; then by what a case costs. */

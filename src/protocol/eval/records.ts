@@ -43,7 +43,7 @@ export const Lineup = z.object({
   /** Differs with its seats' models and settings. */
   id: z.string(),
   lineup: z.string(),
-  /** Its seats, and the model of each. */
+  seats: z.array(z.string()),
   models: z.array(z.string()),
   lead: z.string().optional(),
   checker: z.string().optional(),
@@ -62,6 +62,8 @@ export const Trial = z.object({
   outcome: z.enum(['solved', 'unsolved', 'outage']),
   /** Why it is not solved, or why the run made no offer. */
   detail: z.string().optional(),
+  /** Where a limit of its run cut it short: the fingerprint of those limits. Under others it goes on. */
+  cut_at: z.string().optional(),
   run: z.string().optional(),
   /** The hash of the change that was judged. */
   changeset: z.string().optional(),

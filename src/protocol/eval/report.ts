@@ -38,6 +38,8 @@ export type Pair = z.infer<typeof Pair>;
 export const Recommendation = z.object({
   lead: z.string(),
   checker: z.string().nullable(),
+  /** A checker that broke more than it fixed, by more than chance. */
+  harmful: z.string().optional(),
   reason: z.string(),
 });
 export type Recommendation = z.infer<typeof Recommendation>;

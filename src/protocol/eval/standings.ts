@@ -1,5 +1,5 @@
 // Sums stored tries up into a report.
-import { unique } from '../text/words.ts';
+import { count, unique } from '../text/words.ts';
 import { recommend } from './recommend.ts';
 import { type Lineup, type Selection, type Trial, titleOf } from './records.ts';
 import type { EvalReport, Pair, Standing } from './report.ts';
@@ -48,9 +48,17 @@ export function reportOf(
     earlier,
     pairs: pairs.filter(({ shared }) => shared > 0),
     recommendation: recommend(all.filter(seated), pairs),
-    warnings: [...warnings, MEMORY],
+    warnings: [...lineups.flatMap((one) => cutShort(one, relevant)), ...warnings, MEMORY],
     error: null,
   };
+}
+
+function cutShort({ id, lineup }: Lineup, trials: Trial[]): string[] {
+  const cut = trials.filter((trial) => trial.lineup.id === id && trial.cut_at).length;
+  const next = 'Raise --turns, or the limit in the config, and the same command goes on with them.';
+  return cut > 0
+    ? [`A limit stopped ${lineup} in ${count(cut, 'case')}, which were judged as they stood. ${next}`]
+    : [];
 }
 
 /** A seat's name may have stood for another model then. */
