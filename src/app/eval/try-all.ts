@@ -5,7 +5,7 @@ import { fingerprint } from '../../protocol/hash.ts';
 import { count } from '../../protocol/text/words.ts';
 import { readTrial, saveTrial } from '../../store/evaluations.ts';
 import { readTrim } from '../../store/trim-note.ts';
-import {} from '../history/trees.ts';
+import { removeTrees } from '../history/trees.ts';
 import type { Found } from './find-cases.ts';
 import type { Lineups } from './lineups.ts';
 import { OldTree, type Site } from './old-tree.ts';
@@ -51,13 +51,9 @@ export async function tryAll(
     const outage = first?.outcome === 'outage' ? first : lately[MAX_OUTAGES - 1];
     const trial = outage
       ? { ...outage, id, case: subject.item.id, lineup, run: undefined }
-      : await tryCase(bench, subject, lineup, first).finally(
-          () =>
-            (
-              // A paused run would keep them, and makes them again if it goes on.
-              parts, id
-            ),
-        );
+      : await tryCase(bench, subject, lineup, first);
+    // A paused run would keep its work trees. It makes them again if it goes on.
+    await removeTrees(parts, id);
     if (!trial) return undefined;
     outages.set(lineup.id, trial.outcome === 'outage' ? [...(outages.get(lineup.id) ?? []), trial] : []);
     await saveTrial(store, trial);
