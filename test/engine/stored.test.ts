@@ -119,3 +119,15 @@ test('what a receipt of v1 names is uninstalled', async () => {
   expect(await gang8Json(user, 'uninstall')).toMatchObject({ exit: 0 });
   expect(filesUnder(cursor)).toEqual([]);
 });
+
+test('the results of an evaluation open, with those of earlier line-ups', async () => {
+  const { app, machine } = gang({ script: {} });
+  const { folder } = new ProjectStore(machine.env.GANG8_HOME, machine.project);
+  cpSync(join(ROOT, 'test', 'fixtures', 'evaluations', 'v1'), join(folder, 'evaluations'), {
+    recursive: true,
+  });
+  expect(await app.call('eval.show', {})).toMatchObject({
+    lineups: [{ lineup: 'b [new]', solved: 2, usd_per_solved: 0.4 }],
+    earlier: [{ lineup: 'a+b [d]', solved: 2, calls: 6 }],
+  });
+});
