@@ -94,7 +94,8 @@ async function reader() {
 async function addCase({ home, shell, cast }) {
   const commit = (message) =>
     shell(`git add . && git -c user.name=Test -c user.email=test@example.test commit -q ${message}`);
-  home.link(tools.bubblewrap).write(FIRST);
+  home.link(tools.bubblewrap);
+  home.write(FIRST);
   await commit('--amend -m First');
   home.write(FIX);
   await commit('-m "Fix the sum"');
