@@ -21,6 +21,9 @@ describe.runIf(tools.bubblewrap)('gang8 eval', () => {
       cases,
       error: { hint: expect.stringContaining('--yes') },
     });
+    expect(await gang8Json(user, 'eval', '--yes', '--backend', 'mock', '--lineup', 'mock-a')).toMatchObject({
+      warnings: expect.arrayContaining([expect.stringContaining('not the work of a model')]),
+    });
     expect(cast.calls).toEqual([]);
 
     const killed = gang8(user, ['eval', '--yes', '--lineup', 'a+b']);
@@ -30,6 +33,7 @@ describe.runIf(tools.bubblewrap)('gang8 eval', () => {
     verdict.release();
     expect(await gang8Json(user, 'eval', '--yes', '--lineup', 'a', '--lineup', 'a+b')).toMatchObject({
       exit: 0,
+      earlier: [],
       lineups: ['a', 'a+b'].map((lineup) => ({ lineup, solved: 1, tried: 1 })),
     });
     expect(cast.calls).toEqual(['a/lead', 'b/reviewer', 'b/reviewer']);

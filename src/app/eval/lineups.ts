@@ -96,7 +96,7 @@ export class Lineups {
     name: string,
     ids: string[],
     shape?: unknown,
-  ): Pick<Lineup, 'id' | 'lineup' | 'seats' | 'models'> {
+  ): Pick<Lineup, 'id' | 'lineup' | 'seats' | 'models' | 'demonstration'> {
     const seats = ids.map((id) => {
       // How a seat is reached and paid for does not change what it writes.
       const { enabled, concurrency, timeout, timeouts, price, billing, ...config } = Object(
@@ -108,6 +108,7 @@ export class Lineups {
       id: fingerprint([name, seats, shape, this.label]).slice(0, 16),
       lineup: this.label ? `${name} [${this.label}]` : name,
       seats: ids,
+      demonstration: seats.some(({ config }) => config.kind === 'mock') || undefined,
       models: unique(seats.map(({ id, model }) => model ?? id)),
     };
   }

@@ -87,7 +87,7 @@ export function describePair({
   ].filter(Boolean);
   const split = is_check
     ? `the check fixed ${some(only_second)} and broke ${some(only_first)}`
-    : alone.join(', and ') || 'they solved the same ones';
+    : alone.join(', and ') || 'they differ on none';
   const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
   const verdict = winner ? `${winner} is better` : 'This sample cannot tell them apart';
   return `${first} and ${second}, on ${count(shared, 'case')}: ${split}. ${verdict} (${chance}).`;

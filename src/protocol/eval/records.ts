@@ -45,6 +45,8 @@ export const Lineup = z.object({
   lineup: z.string(),
   seats: z.array(z.string()),
   models: z.array(z.string()),
+  /** Mock seats take part, so no later evaluation is compared with it. */
+  demonstration: z.boolean().optional(),
   lead: z.string().optional(),
   checker: z.string().optional(),
   mode: z.string().optional(),

@@ -1,4 +1,7 @@
 // Sums stored tries up into a report.
+import { DEMONSTRATION } from '../display/describe.ts
+src/protocol/display/first-steps.ts';
+
 import { count, unique } from '../text/words.ts';
 import { recommend } from './recommend.ts';
 import { type Lineup, type Selection, type Trial, titleOf } from './records.ts';
@@ -24,6 +27,7 @@ export function reportOf(
   for (const { id } of lineups) others.delete(id);
   const taken = new Set(lineups.map(({ lineup }) => lineup));
   const earlier = [...others.values()]
+    .filter(({ demonstration }) => !demonstration)
     .map((lineup) => standingOf({ ...lineup, lineup: freeName(lineup, taken) }))
     .filter(({ tried }) => tried > 0);
   const all = [...lineups, ...earlier];
@@ -48,7 +52,7 @@ export function reportOf(
     earlier,
     pairs: pairs.filter(({ shared }) => shared > 0),
     recommendation: recommend(all.filter(seated), pairs),
-    warnings: [...lineups.flatMap((one) => cutShort(one, relevant)), ...warnings, MEMORY],
+    warnings: [...(lineups.some(({ demonstration }) => demonstration) ? [DEMONSTRATION] : []), ...lineups.flatMap((one) => cutShort(one, relevant)), ...warnings, MEMORY],
     error: null,
   };
 }
