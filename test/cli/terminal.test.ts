@@ -268,6 +268,42 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     expect(third.slice(0, second.length - 200)).toBe(second.slice(0, -200));
   });
 
+  test('a paste is one message wherever it is typed, and a sentence in place of a choice begins a reply', async () => {
+    const user = machine();
+    const [first, second] = [held(skill('list_dir', {})), held(artifact('a.txt', 'first\n'))];
+    const cast = await withSeats(user, { lead: [first, second, artifact('a.txt', 'second\n')] });
+    const terminal = atTerminal(user, 'ask');
+    const paste = (...lines) => terminal.type(`${ESC}[200~${lines.join('\r')}${ESC}[201~`);
+    await terminal.shows(/You.*: $/);
+    paste('It fails:', '', '  at a.js');
+    terminal.type(' Why?\r');
+    await terminal.shows(/a is working/);
+    expect(terminal.raw()).toContain(`${ESC}[?2004h`);
+    paste('Use', 'cents');
+    terminal.type('\r');
+    await terminal.shows(/You: Use/);
+    first.release();
+    paste('Half', 'said');
+    await terminal.shows(/> Half↵said/);
+    await expect.poll(() => cast.prompts('lead')).toHaveLength(2);
+    second.release();
+    await terminal.shows(/Your reply.*: Half\nsaid$/);
+    terminal.type('\r');
+    await terminal.shows(/\+second\n[\s\S]*later: $/);
+    terminal.type('Say It Louder\r');
+    await terminal.shows(/What should change\? Say It Louder$/);
+    expect(cast.prompts('lead')).toHaveLength(3);
+    terminal.type('\r');
+    await terminal.shows(/changed nothing[\s\S]*later: $/);
+    terminal.type('d\r');
+    await terminal.shows(/Denied.*You.*: $/s);
+    terminal.type('\r');
+    await terminal.exit();
+    for (const words of ['It fails:\n\n  at a.js Why?', 'Use\ncents', 'Half\nsaid', 'Say It Louder'])
+      expect(cast.prompts('lead').at(-1)).toContain(words);
+    expect(terminal.raw().split(`${ESC}[?2004`).at(-1)).toMatch(/^l/);
+  });
+
   test('Ctrl+C at a question decides nothing, and ends its line', async () => {
     const user = machine();
     await withSeats(user, { lead: artifact('a.txt', 'a\n') });

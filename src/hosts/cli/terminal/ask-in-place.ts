@@ -20,8 +20,8 @@ import { dropTypedAhead, readLine } from './read-line.ts';
 interface Choice {
   label: string;
   typed: string[];
-  /** Undefined if the person thought better of it. */
-  act(): Promise<RunReport | undefined>;
+  /** Undefined if the person thought better of it. One that takes words begins with `begun`. */
+  act(begun?: string): Promise<RunReport | undefined>;
 }
 
 const TAKES_WORDS: Pending['kind'][] = ['plan', 'question', 'consent'];
@@ -48,14 +48,12 @@ export async function askInPlace(
 
   const choices = choicesFor(app, report, pending, versions);
   for (;;) {
-    const typed = (
-      await readLine(`${choices.map(({ label }) => label).join(', ')}, or Enter for later: `)
-    ).toLowerCase();
+    const typed = await readLine(`${choices.map(({ label }) => label).join(', ')}, or Enter for later: `);
     if (typed === '') return undefined;
-    const decided = await choices
-      .find((choice) => choice.typed.includes(typed))
-      ?.act()
-      .catch(askAgain);
+    const choiceOf = (key: string): Choice | undefined => choices.find((one) => one.typed.includes(key));
+    // A sentence is a reply. It is put up again, since sending it costs a call.
+    const acting = /\s/.test(typed) ? choiceOf('r')?.act(typed) : choiceOf(typed.toLowerCase())?.act();
+    const decided = await acting?.catch(askAgain);
     if (decided) return decided;
   }
 }
@@ -79,10 +77,12 @@ function choicesFor(
   const { run } = report;
   const request = { run, id, changeset };
   const keepable = listFindings(report).find((listed) => actionsOn(listed, report).includes('keepTest'));
-  const inWords = (prompt: string) => async (): Promise<RunReport | undefined> => {
-    const text = await readLine(prompt);
-    return text ? app.call('run.answer', { ...request, text }) : undefined;
-  };
+  const inWords =
+    (prompt: string) =>
+    async (begun?: string): Promise<RunReport | undefined> => {
+      const text = await readLine(prompt, { begun });
+      return text ? app.call('run.answer', { ...request, text }) : undefined;
+    };
   const read = list?.versions.find(({ last_read }) => last_read);
   const choices: (Choice | false)[] = [
     {

@@ -167,7 +167,8 @@ function lastLines(text = '', amount = OUTPUT_LINES): Line[] {
 function inputLine({ text, cursor }: SteerLine, { packages }: RunState, columns: number): string {
   const hint = `Type to steer${packages.length > 0 ? ' (@package for one)' : ''}. /diff shows the change so far. Ctrl+C stops.`;
   if (text === '') return paint('dim', `> ${hint}`.slice(0, columns - 1), process.stderr);
-  const [before, after] = [text.slice(0, cursor).slice(8 - columns), text.slice(cursor)];
+  const flat = text.replaceAll('\n', '↵');
+  const [before, after] = [flat.slice(0, cursor).slice(8 - columns), flat.slice(cursor)];
   return `> ${inert(before)}${paint('inverse', inert(after.charAt(0)) || ' ', process.stderr)}${inert(after.slice(1))}`;
 }
 

@@ -1,7 +1,7 @@
 // One line from the person at the terminal.
-import { createInterface } from 'node:readline/promises';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { GangError } from '../../../protocol/problem.ts';
+import { TextEntry } from './text-entry.ts';
 
 const DRAIN_MS = 50;
 
@@ -40,18 +40,18 @@ export async function readAnswer(
   prompt: string,
   { secret = false, begun = '' }: LineOptions = {},
 ): Promise<string | undefined> {
-  const terminal = createInterface({
-    input: process.stdin,
-    output: secret ? undefined : process.stdout,
-    terminal: true,
+  const line = await new Promise<string | undefined>((resolve) => {
+    const entry = new TextEntry(process.stdout, !secret, (text) => {
+      resolve(text);
+      entry.terminal.close();
+    });
+    entry.terminal.once('close', () => resolve(undefined));
+    if (secret) process.stdout.write(prompt);
+    entry.terminal.setPrompt(prompt);
+    entry.terminal.prompt();
+    if (begun) entry.paste(begun);
   });
-  const closed = new Promise<void>((resolve) => terminal.once('close', resolve));
-  if (secret) process.stdout.write(prompt);
-  const asked = terminal.question(prompt).catch(() => {});
-  if (begun) terminal.write(begun);
-  const line = await Promise.race([asked, closed]);
-  terminal.close();
   // Only an Enter that was shown has ended the prompt's line.
   if (secret || line === undefined) process.stdout.write('\n');
-  return line?.trim();
+  return line;
 }

@@ -1,31 +1,31 @@
 // The line in which a person types while a run works. The live block draws it.
-import { createInterface, type Interface } from 'node:readline';
+import { TextEntry } from './text-entry.ts';
 
 export class SteerLine {
-  private readonly terminal: Interface;
+  private readonly entry: TextEntry;
 
   constructor(onLine: (line: string) => void) {
-    this.terminal = createInterface({ input: process.stdin, terminal: true });
-    this.terminal.on('line', (line) => line.trim() && onLine(line.trim()));
+    this.entry = new TextEntry(process.stderr, false, (text) => text && onLine(text));
     // In raw mode the terminal sends no signal.
-    this.terminal.on('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
+    this.entry.terminal.on('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
   }
 
   get text(): string {
-    return this.terminal.line;
+    return this.entry.text;
   }
 
   get cursor(): number {
-    return this.terminal.cursor;
+    const { line, cursor } = this.entry.terminal;
+    return this.text.length - line.length + cursor;
   }
 
   close(): void {
-    this.terminal.close();
+    this.entry.terminal.close();
   }
 }
 
 /** "@api use cents" is for the package api. */
 export function addressed(line: string, packages: { id: string }[]): { text: string; package?: string } {
-  const [, id, text = ''] = /^@(\S+?):?\s+(.+)$/.exec(line) ?? [];
+  const [, id, text = ''] = /^@(\S+?):?\s+(.+)$/s.exec(line) ?? [];
   return packages.some((item) => item.id === id) ? { text, package: id } : { text: line };
 }
