@@ -62,6 +62,22 @@ describe.skipIf(process.platform === 'win32')('a commit', () => {
     expect([committed(), user.files()['a.txt']]).toEqual(['M a.txt', 'staged\ntwo\nthree\nfour\nunstaged\n']);
   });
 
+  test('is not described by the account of a version that was revised or edited', async () => {
+    const { git, offer } = project();
+    git('commit', '--amend', '-m', 'add rows\n\nThere are five.');
+    const { app, act } = await offer([
+      `The row is now in capitals.\n${SHOUT}`,
+      edit('a.txt', 'THREE', 'three!'),
+    ]);
+    const message = async () => (await app.call('run.prepareCommit', { run })).message;
+    await act('run.say', { run, text: 'No capitals.' });
+    expect(await message()).toBe('make the middle row louder');
+    await act('run.restore', { run, version: 1 });
+    expect(await message()).toContain('capitals');
+    await act('run.amend', { run, edit: [{ path: 'a.txt', text: ROWS.replace('three', 'three?') }] });
+    expect(await message()).toBe('make the middle row louder');
+  });
+
   test('takes renames, deletions and executable bits, and with `only` just those named, on a new branch', async () => {
     const {
       user,

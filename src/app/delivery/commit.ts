@@ -48,12 +48,11 @@ export async function proposeMessage(
   const given = commit?.message ?? asked.findLast((decision) => decision.commit?.message)?.commit?.message;
   if (given) return given;
   const files = fileChanges(changeset).map((file) => ({ ...file, path: nameOf(file.path) }));
-  const isPart =
-    !isWhole || asked.some(({ amendment }) => amendment?.omit.length || amendment?.omitHunks?.length);
-  // The account of a revision tells only what was revised.
-  const first = events.flatMap(
+  // The first account is untrue of work that was altered since, and a revision's may tell only what was revised.
+  const [first] = events.flatMap(
     (event) => (event.type === 'result.ready' && event.key === 'result' && event.result) || [],
   );
+  const isAltered = !isWhole || asked.some(({ verdict, amendment }) => amendment || verdict === 'answer');
   const [recent, related] = await Promise.all([
     recentMessages(git),
     recentMessages(
@@ -61,7 +60,7 @@ export async function proposeMessage(
       files.map(({ path }) => path),
     ),
   ]);
-  const account = isPart ? '' : (first[0]?.answer ?? '');
+  const account = isAltered && changeset.hash !== first?.changeset.hash ? '' : (first?.answer ?? '');
   return commitMessage({ request: start.request.prompt, account, files, recent, related, branch });
 }
 
