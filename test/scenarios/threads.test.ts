@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { AGENT } from '../../src/app/host.ts';
 import { gang } from '../support/gang.ts';
-import { artifact, edit, skill } from '../support/script.ts';
+import { artifact, edit, fail, PASS, skill } from '../support/script.ts';
 
 test('every word of the person stays, however long the answers and the later requests are', async () => {
   const { ask, cast } = gang({
@@ -22,6 +22,25 @@ test('every word of the person stays, however long the answers and the later req
     ...Array(2).fill('Cut here for space'),
     ...Array(2).fill('Five. END'),
   ]);
+});
+
+test('a reply keeps to the seats that were named', async () => {
+  const { ask, act, cast } = gang({ seats: ['a', 'b', 'c'], script: { lead: 'Five.' } });
+  let { run } = await ask('How many?', { seats: ['b', 'c'] });
+  for (const text of ['Why?', 'Sure?']) ({ run } = await act('run.say', { run, text }));
+  expect(cast.calls).toEqual(Array(3).fill(['b/lead', 'c/reviewer']).flat());
+});
+
+test.each(['review', 'focused'])('a reply to a %s run knows its findings by their numbers', async (mode) => {
+  const finding = { severity: 'P3', path: 'a.txt', quote: 'two', claim: 'It is no number.' };
+  const { ask, act, cast } = gang({
+    files: { 'a.txt': 'two\n' },
+    script: { lead: 'Two.', reviewer: [fail(finding).replace('FAIL', 'PASS'), PASS] },
+  });
+  const patch = '--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n';
+  const { run } = await ask('Look.', { mode, changes: mode === 'review' ? { patch } : undefined });
+  await act('run.say', { run, text: 'Explain the first.' });
+  expect(cast.prompts('lead').at(-1)).toMatch(/<findings>\n1\. P3 a\.txt.*: It is no number\./);
 });
 
 test('a thread whose first run was deleted says so', async () => {

@@ -7,7 +7,7 @@ import type { Earlier } from '../../workflow/author/follow-up.ts';
 import { showGuidance, sinceTold } from '../../workflow/guidance.ts';
 import type { Context } from '../context.ts';
 import { type Carried, carry, lastStep, leadsDraft } from './conversation.ts';
-import { fateOf, undeliveredChange } from './thread.ts';
+import { fateOf, findingsOf, undeliveredChange } from './thread.ts';
 
 type Setting = Pick<RunStart, 'roster'> & Pick<RunStart['request'], 'mode' | 'from' | 'to'>;
 
@@ -36,6 +36,7 @@ export async function carrySession(
     session: { ...session, after: CARRIED, turns: 0, tree: undefined, told: [], ruleFiles: [], standing: [] },
     news: paragraphs(
       showGuidance(sinceTold(draft.guidance ?? [], session.told)),
+      findingsOf(report),
       fateOf(report),
       await undeliveredChange(context, report),
     ),

@@ -1,5 +1,6 @@
 // Runs that follow on from one another.
 import { STATUS_LABELS } from '../../protocol/display/describe.ts';
+import { describeFinding, listFindings } from '../../protocol/display/findings.ts';
 import type { ParsedInputOf } from '../../protocol/operations/table.ts';
 import { GangError } from '../../protocol/problem.ts';
 import type { RunEvent } from '../../protocol/run/events.ts';
@@ -64,12 +65,21 @@ export async function recap(context: Context, last: string): Promise<Handed> {
       tagged('developer-asked', report.prompt),
       ...laterWords(context.history.events(report.run)),
       tagged('answer', answers[place] ?? ''),
+      findingsOf(report),
       fateOf(report),
       report.run === last && undelivered,
     ),
   );
   const gap = chain[0]?.continues ? ', without its first turns, which were deleted' : '';
   return { label: `${RECAP}${gap}`, content: paragraphs(...turns) };
+}
+
+/** By the numbers that the person sees, since they reply with "fix the second one". */
+export function findingsOf(report: RunReport): string | false {
+  const lines = listFindings(report).map(
+    ({ number, finding, state }) => `${number}. ${describeFinding(finding, state)}`,
+  );
+  return lines.length > 0 && tagged('findings', lines.join('\n'));
 }
 
 export function fateOf({ files, status }: RunReport): string | false {

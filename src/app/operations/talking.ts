@@ -40,12 +40,14 @@ export const talking: Handlers<keyof typeof TALKING> = {
       return decide('answer', { run, text: id ? `For the package ${id}: ${text}` : text }, parts);
     if (kindNow() === 'resume')
       return control['run.resume']({ run, limits: {}, guidance: { text, package: id }, force: false }, parts);
-    const { request, backend, roster, commands } = history.state(run).start;
+    const { request, backend, roster, seats, commands } = history.state(run).start;
     const input = {
       prompt: typed,
       attach,
       continues: run,
       mode: request.mode === 'direct' ? 'direct' : undefined,
+      // Those of a review were named only to read.
+      seats: request.mode === 'review' ? undefined : seats,
       backend: backend === 'mock' || roster.some(({ kind }) => kind === 'mock') ? backend : undefined,
       test: commands?.test,
     };

@@ -92,6 +92,7 @@ export async function startRun(input: Input, parts: Parts, extras: Extras = {}):
   const start = {
     request,
     ...seated,
+    seats: input.seats,
     roles: overridden(overridden(setup.config.roles, { lead: partner }), input.roles),
     limits: overridden(setup.config.limits, input.limits),
     configLimits: setup.config.limits,

@@ -36,6 +36,8 @@ export const RunStart = z.object({
   run: z.string(),
   request: RunRequest,
   roster: z.array(SeatInfo),
+  /** The only seats that it may use, if the person named them. */
+  seats: z.array(z.string()).optional(),
   /** Seats that the person asked for and that could not take part. */
   absent: z.array(Dropout),
   roles: Roles,
