@@ -260,6 +260,7 @@ describe.runIf(hasEditor)('reviewing in a real editor', () => {
     await editor.screenshot('leave out a hunk');
     await page.keyboard.press('Enter');
     await editor.comment('No reviewer read this exact selection').waitFor();
+    await editor.notification('passed. No reviewer read this exact selection').first().waitFor();
     await editor.command('Gang of 8: Leave Out Files or Hunks');
     await row('THREE').click();
     await editor.screenshot('pick hunks');

@@ -20,6 +20,12 @@ export function Reply({ report, steps }: { report: RunReport; steps: Step[] }): 
   const sent = useRef<string>(undefined);
   const kind = replyKind(report);
 
+  // A follow-up's panel takes the place of the one in which the person was typing.
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (report.continues && document.hasFocus()) field.current?.focus({ preventScroll: true });
+  }, []);
+
   // It is cleared only once the run has the words.
   const said = steps.filter((step) => step.kind === 'you');
   useEffect(() => {
@@ -62,6 +68,7 @@ export function Reply({ report, steps }: { report: RunReport; steps: Step[] }): 
   return (
     <p class="row reply">
       <textarea
+        ref={field}
         rows={1}
         aria-label={box.prompt}
         placeholder={box.prompt}

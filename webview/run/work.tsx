@@ -43,9 +43,9 @@ export function Work({ report, steps }: { report: RunReport; steps: Step[] }): J
     live.find((item) => item.key === key && item.kind === kind)?.text;
   const done = new Set(steps.slice(-PAGE).map(({ id }) => id));
   const rows = [...steps.slice(-shown), ...stepsUnderWay(live).filter(({ id }) => !done.has(id))];
-  const typed = proseOf(
-    live.find(({ kind, role }) => kind === 'reply' && role === 'lead')?.text ?? '',
-  ).trim();
+  // Going by the report, since a call's text may outlast the call and would then stand beside its draft.
+  const lead = report.active.find(({ key, role }) => role === 'lead' && textOf(key, 'reply'));
+  const typed = proseOf((lead && textOf(lead.key, 'reply')) ?? '').trim();
   // It makes way for an answer.
   const isBrief =
     !isUnfolded && steps.length > BRIEF && (report.draft !== null || (!isWorking && report.check !== null));

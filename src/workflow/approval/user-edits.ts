@@ -1,8 +1,10 @@
 // A person's own changes to work on offer: files edited by hand, and files or hunks left out. They make a new changeset,
 // which passes the gates again. No reviewer is paid to read what the person wrote, and the check says so.
+
 import type { Services } from '../../engine/ports/services.ts';
 import type { Run } from '../../engine/run.ts';
 import { hasHunks, hunksOf, showHunks, withoutHunks } from '../../protocol/diff/hunks.ts';
+import { SELECTION_UNREAD } from '../../protocol/display/unread.ts';
 import type { Amendment } from '../../protocol/run/request.ts';
 import { bullets, paragraphs, tagged } from '../../protocol/text/markup.ts';
 import { count, listOf, unique } from '../../protocol/text/words.ts';
@@ -17,7 +19,6 @@ import type { Offer } from './offer.ts';
 import { partsOf, remembered } from './parts.ts';
 import { withEntries } from './request-changes.ts';
 
-const UNREAD = 'No reviewer read this exact selection.';
 /** Of each hunk that an author is told to keep out. */
 const QUOTED_CHARS = 400;
 
@@ -66,9 +67,9 @@ export async function applyUserEdits(
   ];
   const deed = done.filter(Boolean).join(' and ');
   const caveats = [
-    ...result.check.caveats.filter((known) => known !== UNREAD),
+    ...result.check.caveats.filter((known) => known !== SELECTION_UNREAD),
     again ? `After the review, your selection ${deed} again.` : `After the review you ${deed}.`,
-    ...(omitted.length > 0 || result.check.caveats.includes(UNREAD) ? [UNREAD] : []),
+    ...(omitted.length > 0 || result.check.caveats.includes(SELECTION_UNREAD) ? [SELECTION_UNREAD] : []),
   ];
   const word = paragraphs(
     `I ${deed} myself. Keep that as I left it${omitted.length > 0 ? ', unless I ask for it' : ''}.`,

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { describeCheck, describeOrigin } from '../../../protocol/display/credits.ts';
 import { STATUS_LABELS, TESTS_NOT_RUN, testsWarning } from '../../../protocol/display/describe.ts';
 import { gapsOf } from '../../../protocol/display/review-gaps.ts';
+import { SELECTION_UNREAD } from '../../../protocol/display/unread.ts';
 import type { RunReport, RunSummary } from '../../../protocol/run/report.ts';
 import { oneLine } from '../../../protocol/text/words.ts';
 import { gateNotices } from '../../../protocol/work/check.ts';
@@ -139,6 +140,7 @@ function notifyOfNewOffer(offer: RunSummary & Partial<RunReport>, isShown = fals
     pending?.detail && oneLine(pending.detail, 400),
     ...(untested === TESTS_NOT_RUN ? [] : gateNotices(gates.filter(({ gate }) => gate === 'tests'))),
     check && `${describeCheck(check)}.`,
+    check?.caveats.find((caveat) => caveat === SELECTION_UNREAD),
     untested && `${untested}.`,
   ];
   (untested || check?.outcome !== 'passed' ? warn : tell)(sentences.filter(Boolean).join(' '), {
