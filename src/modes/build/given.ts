@@ -3,7 +3,7 @@ import type { Run } from '../../engine/run.ts';
 import { Draft } from '../../workflow/draft.ts';
 import type { Outcome } from '../../workflow/finish.ts';
 
-export const GIVEN_MODE = 'check';
+export const GIVEN_MODE = 'given';
 
 export async function given(run: Run): Promise<Outcome> {
   const json = await run.text(run.request.session?.state ?? '');

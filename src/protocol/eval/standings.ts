@@ -1,6 +1,5 @@
 // Sums stored tries up into a report.
-import { DEMONSTRATION } from '../display/describe.ts
-src/protocol/display/first-steps.ts';
+import { DEMONSTRATION } from '../display/describe.ts';
 
 import { count, unique } from '../text/words.ts';
 import { recommend } from './recommend.ts';
@@ -52,7 +51,12 @@ export function reportOf(
     earlier,
     pairs: pairs.filter(({ shared }) => shared > 0),
     recommendation: recommend(all.filter(seated), pairs),
-    warnings: [...(lineups.some(({ demonstration }) => demonstration) ? [DEMONSTRATION] : []), ...lineups.flatMap((one) => cutShort(one, relevant)), ...warnings, MEMORY],
+    warnings: [
+      ...(lineups.some(({ demonstration }) => demonstration) ? [DEMONSTRATION] : []),
+      ...lineups.flatMap((one) => cutShort(one, relevant)),
+      ...warnings,
+      MEMORY,
+    ],
     error: null,
   };
 }

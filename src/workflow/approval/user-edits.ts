@@ -1,6 +1,5 @@
 // A person's own changes to work on offer: files edited by hand, and files or hunks left out. They make a new changeset,
 // which passes the gates again. No reviewer is paid to read what the person wrote, and the check says so.
-
 import type { Services } from '../../engine/ports/services.ts';
 import type { Run } from '../../engine/run.ts';
 import { hasHunks, hunksOf, showHunks, withoutHunks } from '../../protocol/diff/hunks.ts';
