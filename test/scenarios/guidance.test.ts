@@ -241,3 +241,16 @@ test('an author that crashes on a comment is said to have failed, and the commen
   expect(error.message).toMatch(/its author failed[\s\S]*a: scripted crashed/);
   expect(error.hint).not.toContain('other words');
 });
+
+test.each([
+  ['Why ten?', null],
+  ['Could you make it twenty?', { code: 'failed' }],
+])('where the author only replies to "%s", the error is %j', async (text, error) => {
+  const { ask, act } = gang({ script: { lead: [artifact('n.txt', '10\n'), 'The request says so.'] } });
+  const { run } = await ask();
+  expect(await act('run.say', { run, text })).toMatchObject({
+    status: 'awaiting_approval',
+    pending: { detail: expect.stringContaining('The request says so.') },
+    error,
+  });
+});

@@ -21,6 +21,8 @@ const BEYOND_THE_PLAN =
   "This once your outputs are no limit: where the comment needs it, also write files that no package owns. If it needs a change to another package's file, name that file in your reply, and its owner is asked next.";
 
 export const REDO = 'redo';
+/** "Can you…?" asks for a change. */
+const QUESTION = /^(why|what|how|where|which|when|who|is|are|was|does|did)\b.*\?$/is;
 
 /**
  * A clean merge is gated and offered again. No reviewer is paid to read it: every line is one that was reviewed or
@@ -107,10 +109,14 @@ export async function requestChanges(run: Run, offer: Offer, comment: string): P
       objection: drafts[index]?.objection,
       session: drafts[index]?.session,
     }));
+    const isAnswered =
+      QUESTION.test(comment.trim()) &&
+      lost.length === 0 &&
+      fixes.every(({ outcome, draft }) => outcome === 'declined' && draft.objection);
     return {
       ...guided({ ...offer, drafts: heard }, said),
       reason: objections,
-      problem: notRevised(fixes),
+      problem: isAnswered ? undefined : notRevised(fixes),
     };
   }
   const revised = await offerOf(run, await requirePassing(run, { ...work, drafts }), offer.frame, comment);
