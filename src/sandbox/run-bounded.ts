@@ -50,6 +50,9 @@ export async function runBounded(
   };
   for (const pipe of [child.stdout, child.stderr]) {
     pipe?.setEncoding('utf8').on('data', (text: string) => {
+      // A flood would otherwise be read two megabytes at a time.
+      pipe.pause();
+      setImmediate(() => pipe.resume());
       output.add(alias ? text.replaceAll(alias[0], () => alias[1]) : text);
       showing ??= onOutput && setTimeout(show, SHOW_MS);
       if (!cutShort && output.printed > MAX_OUTPUT_MB * 2 ** 20)

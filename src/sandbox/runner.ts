@@ -13,6 +13,7 @@ import { Additions } from './add/additions.ts';
 import { Installs } from './install.ts';
 import { launchIn } from './launch.ts';
 import { type Places, removeFolder } from './leftovers.ts';
+import { maskWhole } from './output/mask-whole.ts';
 import { Output } from './output/output.ts';
 import { neverStarted, runBounded } from './run-bounded.ts';
 import { ownCopies } from './supply/own-copies.ts';
@@ -145,7 +146,9 @@ export class CommandRunner {
       signal,
       output,
     );
-    const whole = output.whole && (await files.blobs.put(await files.concealKeys(masker.mask(output.whole))));
+    const printed = output.whole;
+    const whole =
+      printed && (await files.blobs.put(await files.concealKeys(await maskWhole(masker, printed, signal))));
     return { ...ran, whole, produced: {} };
   }
 }

@@ -262,7 +262,6 @@ test('talking to a session of 200 turns', async () => {
     response.end('data: [DONE]\n\n');
   });
   user.configure({ seats: { s: { kind: 'openai', baseUrl: server.url, model: 'm' }, b: seats.b } });
-  await editor.command('Chat: New Chat');
   await longestBlock('an answer that streams in 4,000 pieces', (n) => watchInBoth(`stream ${n}`));
   expect(server.requests).toHaveLength(3);
 });

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Masker } from '../../src/protocol/text/secrets.ts';
+import { maskWhole } from '../../src/sandbox/output/mask-whole.ts';
 import { Output } from '../../src/sandbox/output/output.ts';
 import { ROOT } from '../support/tools.ts';
 
@@ -118,4 +120,19 @@ test('where the chunks end changes nothing, and no cut halves a character', () =
     ),
     { seed: 8, numRuns: 60 },
   );
+});
+
+test('long output is masked as it would be in one piece, wherever a credential lies', async () => {
+  const key = [
+    '-----BEGIN PRIVATE KEY-----',
+    'abcdEFGH1234abcdEFGH1234',
+    'Zm9v',
+    '-----END PRIVATE KEY-----',
+  ];
+  for (const at of [496, 497, 498, 499, 500]) {
+    const text = [...Array(at).fill('noise'), ...key, 'password =', '  "open sesame"', ''].join('\n');
+    const masked = await maskWhole(new Masker('salt'), text, new AbortController().signal);
+    expect(masked).toBe(new Masker('salt').mask(text));
+    expect(masked).not.toMatch(/abcdEFGH|Zm9v|sesame/);
+  }
 });

@@ -132,7 +132,7 @@ test('screenshots', async () => {
   await editor.panel.getByRole('button', { name: 'Deny' }).click();
   await editor.notification('Denied').waitFor();
   await editor.tidy();
-  await editor.command('Chat: New Chat');
+  await editor.page.locator('.auxiliarybar [aria-label^="New Chat"]').first().click();
 
   const wiring = held(
     `Answers 429 past 100 calls a minute.\n${edit('src/server.js', "import { createServer } from 'node:http';", "import { createServer } from 'node:http';\nimport { createLimiter } from './limiter.js';\n\nconst allow = createLimiter(100, 60_000);")}${edit('src/server.js', "  response.end('Hello');", "  if (!allow(request.socket.remoteAddress)) return response.writeHead(429).end();\n  response.end('Hello');")}`,
