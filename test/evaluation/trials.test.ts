@@ -1,5 +1,6 @@
 // Line-ups on cases: what counts as solved, what a seat can reach, and what is paid for.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { edit, fail, held, PASS, skill } from '../support/script.ts';
 import { tools } from '../support/tools.ts';
@@ -102,7 +103,7 @@ describe.runIf(tools.bubblewrap)('trials', () => {
         'a/lead': [WRONG, edit('sum.mjs', 'export const sum = (a, b) => a - b + 0;', FIX['sum.mjs'].trim())],
         reviewer: [fail({ path: 'sum.mjs', quote: 'a - b + 0' }), PASS],
       },
-      { made: one(), seats: ['b', 'a'] },
+      { made: one(), seats: ['b', 'a'], config: { history: { export: { folder: 'exports' } } } },
     );
     const report = await run({ lineups: ['a', 'a+b'] });
     expect(scores(report)).toEqual({ a: '0/1', 'a+b': '1/1' });
@@ -113,6 +114,11 @@ describe.runIf(tools.bubblewrap)('trials', () => {
     expect(report.pairs).toMatchObject([
       { is_check: true, only_first: [], only_second: [report.cases[0].name] },
     ]);
+
+    // Its offers were denied by no person, and its runs are no part of the person's history.
+    expect(await app.call('score.list', {})).toEqual({ scores: [] });
+    expect(await app.call('run.export', { format: 'jsonl' })).toMatchObject({ base64: '' });
+    expect(existsSync(join(dirname(user.configFile), 'exports'))).toBe(false);
 
     await app.call('eval.apply', {});
     expect(readFileSync(user.configFile, 'utf8')).toMatch(/reviewer"?: "?b.*lead"?: "?a/s);

@@ -19,7 +19,7 @@ export async function keepHouse(context: Context, { start, status }: RunState): 
   const { history: policy } = await loadConfig(place, host.env).catch(() => ({ history: undefined }));
   if (!policy) return;
   try {
-    await exportFinished(context, start.run, policy, dirname(place.file));
+    if (!start.trial) await exportFinished(context, start.run, policy, dirname(place.file));
   } catch (error) {
     // Whoever exports every run may trim them early, so nothing is pruned while exports fail.
     const hint = `Correct history.export, and use \`gang8 export ${start.run}\`.`;

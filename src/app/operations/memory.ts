@@ -56,8 +56,8 @@ export const memory: Handlers<keyof typeof MEMORY> = {
   async 'score.list'(_input, { history, store }) {
     const board = new Scoreboard();
     for (const council of await new Conversations(store, 'council').list()) board.addCouncil(council);
-    for (const { run, error, demonstration } of await history.list()) {
-      if (error?.code !== 'damaged' && !demonstration) board.add(history.events(run));
+    for (const { run, error, demonstration, trial } of await history.list()) {
+      if (error?.code !== 'damaged' && !demonstration && !trial) board.add(history.events(run));
       await setImmediate();
     }
     return { scores: board.scores };

@@ -38,7 +38,8 @@ export async function exportWhole(
 async function* exportAll(context: Context, format: ExportFormat, unread: string[]): Pieces {
   if (format === 'zip' || format === 'patch')
     throw new GangError('usage', `A ${format} holds the files of one run.`, 'Name the run.');
-  for (const { run, mode } of (await context.history.list()).reverse()) {
+  for (const { run, mode, trial } of (await context.history.list()).reverse()) {
+    if (trial) continue;
     // A blind council's runs name their seats, so they are for people only.
     if (mode === BLIND_MODE && !context.host.authority.includes('decide')) continue;
     try {
