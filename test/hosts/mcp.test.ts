@@ -295,3 +295,16 @@ test.each([
   const home = machine().configure({ seats: { a: { kind: 'command', command } } });
   expect((await gang8Json(home, 'ask', 'Hello?')).answer).toContain('a seat may neither start a gang');
 });
+
+test('a hat that waits at a card says so, and answers once the person has decided', async () => {
+  const { app } = gang({
+    script: { 'a/*': [skill('shell', { command: 'echo hi' }), 'Use a queue.'], 'b/*': 'Use a lock.' },
+  });
+  const { council } = await app.call('council.start', { prompt: 'Queue or lock?' });
+  const { hats } = await app.call('council.poll', { council });
+  expect(hats.flatMap(({ error }) => error?.message ?? [])).toEqual([
+    expect.stringContaining('waits for the user'),
+  ]);
+  await app.call('run.deny', { run: 'latest' });
+  expect(hatsIn(await app.call('council.poll', { council }), 'answered')).toHaveLength(2);
+});

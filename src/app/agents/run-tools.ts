@@ -29,7 +29,7 @@ export const RUN_TOOLS = {
   ask: tool({
     title: 'Ask the gang',
     description:
-      "Have another model answer a question or write a change, and a second one check it. Seats read the project themselves. It costs the user two model calls, and more in other modes. A change waits for the user's approval.",
+      "Have another model answer a question or write a change, and a second one check it. Seats read the project themselves. It costs the user at least two model calls, and one more for each turn of reading or running commands. A change waits for the user's approval.",
     input: z.object({
       ...REQUEST,
       mode: z
@@ -42,7 +42,7 @@ export const RUN_TOOLS = {
   goal: tool({
     title: 'Start a goal',
     description:
-      "Have a larger change split into packages, which several models build and check in parallel. It costs two calls, and two for each package. The result waits for the user's approval.",
+      "Have a larger change split into packages, which several models build and check in parallel. It costs at least two calls for each package, and up to three more. The result waits for the user's approval.",
     input: z.object(REQUEST),
     use: (input, caller) =>
       started({ ...input, mode: 'goal', attach: attachmentsOf(input) }, input.wait, caller),
@@ -50,7 +50,7 @@ export const RUN_TOOLS = {
   review: tool({
     title: 'Review changes',
     description:
-      'Have several models review the uncommitted changes, a branch, commits or a patch, at one call each. A finding is "grounded" if the line that it quotes is really there.',
+      'Have several models review the uncommitted changes, a branch, commits or a patch, at one call each and one more for each turn of reading or testing. A finding is "grounded" if the line that it quotes is really there, and its "status" says whether a test confirmed it. A refuted one is no fault.',
     input: z.object({
       focus: z.string().default('').describe('What the change is for, or what to look at'),
       base: z.string().optional().describe('Review everything since the branch left this commit'),

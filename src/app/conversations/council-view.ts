@@ -26,6 +26,13 @@ interface Turn {
 }
 
 const DELETED: Problem = { code: 'not_found', message: 'Its run was deleted.', hint: 'Start a new council.' };
+const WAITING: Problem = {
+  code: 'not_open',
+  message: 'It has not answered, because a command that a hat asked for waits for the user.',
+  hint: "Tell the user, who finds it in the editor's Runs view or with `gang8 pending`. Then poll again.",
+};
+/** These say nothing of the seat. */
+const ANONYMOUS = [DELETED, WAITING];
 
 export class CouncilView {
   readonly revealed: boolean;
@@ -113,7 +120,8 @@ export class CouncilView {
     return {
       hat,
       state: take ? 'answered' : error ? 'failed' : 'working',
-      error: error && !this.revealed && error !== DELETED ? blindProblem(error.code) : (error ?? null),
+      error:
+        error && !this.revealed && !ANONYMOUS.includes(error) ? blindProblem(error.code) : (error ?? null),
       calls: turns.reduce((sum, { calls }) => sum + calls, 0),
       score: blindScores(this.council).get(hat)?.score ?? null,
       ...(this.revealed && { seat: seat.id, model: seat.model, family: seat.family, usd }),
@@ -123,14 +131,13 @@ export class CouncilView {
 
 /** A run that ended with its process goes on at the next poll. */
 function failureOf(
-  { run, degraded, status, error }: RunReport,
+  { run, degraded, status, pending, error }: RunReport,
   seat: string,
   context: Context,
 ): Problem | undefined {
   const dropout = degraded.find((dropped) => dropped.seat === seat);
   if (dropout)
     return { code: 'failed', message: dropout.reason, hint: 'Run `gang8 doctor` to see what it needs.' };
-  return status === 'running' || endedWithProcess(run, context)
-    ? undefined
-    : (error ?? blindProblem('failed'));
+  if (status === 'running' || endedWithProcess(run, context)) return undefined;
+  return error ?? (pending?.card ? WAITING : blindProblem('failed'));
 }
