@@ -34,6 +34,6 @@ export function toProblem(error: unknown): Problem {
     const hint = 'Check the free space and the permissions there, then try again.';
     return { code: 'failed', message: `The system refused an operation: ${messageOf(error)}`, hint };
   }
-  const hint = 'This is a fault in Gang of 8. Please report it with the output of `gang8 audit`.';
+  const hint = 'This is a fault in Gang of 8. Please report it with the output of `gang8 doctor --report`.';
   return { code: 'internal', message: `Unexpected error: ${messageOf(error)}`, hint };
 }

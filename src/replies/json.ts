@@ -72,3 +72,13 @@ function parseLeniently(written: string): Record<string, unknown> | undefined {
   }
   return undefined;
 }
+
+/** Empty for what is no object. */
+export function lowerKeys(value: unknown): Record<string, unknown> {
+  const entries = value && typeof value === 'object' ? Object.entries(value) : [];
+  return Object.fromEntries(entries.map(([key, field]) => [key.toLowerCase(), field]));
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value.trim() !== '' ? value.trim() : undefined;
+}

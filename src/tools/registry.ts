@@ -1,4 +1,4 @@
-// The skills that only look, and so need no approval. policy/permissions.ts has the whole catalogue.
+// The skills that only look, and so need no approval. agent/skills/registry.ts has the others.
 import type { Files, Machine } from '../engine/ports/services.ts';
 import type { Skills } from '../engine/ports/skills.ts';
 import { viewOf } from '../engine/ports/view.ts';

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { roleOf } from '../../policy/tests/test-files.ts';
 import type { Omission } from '../../protocol/eval/records.ts';
 import { GangError, messageOf } from '../../protocol/problem.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 import { oneLine } from '../../protocol/text/words.ts';
 import { prefixOf } from '../../workspace/git/layout.ts';
 import type { Found } from './find-cases.ts';
@@ -15,7 +16,7 @@ const HINT =
 /** SWE-bench keeps its lists as JSON inside a string. */
 const Names = z
   .preprocess(
-    (names) => (typeof names === 'string' && names.startsWith('[') ? parsed(names) : names),
+    (names) => (typeof names === 'string' && names.startsWith('[') ? objectIn(names) : names),
     z.array(z.string()),
   )
   .nullish();
@@ -31,14 +32,6 @@ const Instance = z.object({
 });
 type Instance = z.infer<typeof Instance>;
 
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
-
 function listIn(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -53,13 +46,13 @@ function listIn(text: string): unknown {
 
 /** A JSON list, one object, or an object on each line. */
 export function readInstances(text: string): Instance[] {
-  const whole = text.trimStart().startsWith('[') ? listIn(text) : parsed(text);
+  const whole = text.trimStart().startsWith('[') ? listIn(text) : objectIn(text);
   const rows =
     whole === undefined
       ? text
           .split('\n')
           .filter((line) => line.trim())
-          .map(parsed)
+          .map(objectIn)
       : [whole].flat();
   if (rows.length === 0) throw new GangError('usage', 'The file of cases is empty.', HINT);
   const seen = new Set<string>();

@@ -1,6 +1,7 @@
 // Reads one finding of a verdict. None is dropped for its form: it is read, or its reviewer is asked again.
 import { oneLine } from '../../protocol/text/words.ts';
 import type { Finding, Proof } from '../../protocol/work/check.ts';
+import { lowerKeys, textOf } from '../json.ts';
 import { accept, type Reading, sendBack } from '../reading.ts';
 
 export type Claim = Pick<Finding, 'severity' | 'path' | 'line' | 'quote' | 'claim' | 'test'>;
@@ -34,7 +35,7 @@ const NO_QUOTE =
 /** Undefined for what is no finding at all, such as the example in the prompt. */
 export function readFinding(item: unknown, fallback: Claim['severity']): Reading<ReadClaim | undefined> {
   const fields = item && typeof item === 'object' ? lowerKeys(item) : { claim: item };
-  const first = (keys: string[]): string | undefined => keys.map((key) => text(fields[key])).find(Boolean);
+  const first = (keys: string[]): string | undefined => keys.map((key) => textOf(fields[key])).find(Boolean);
   const stated = first(FIELDS.claim);
   if (TEMPLATE.test(stated ?? '') || Object.values(fields).every((value) => !wordsOf(value)))
     return accept(undefined);
@@ -46,7 +47,7 @@ export function readFinding(item: unknown, fallback: Claim['severity']): Reading
   const mayHideRank = strays.some(([, value]) => /^[a-z]+$/i.test(wordsOf(value)) && rankOf(value));
   const severity = rank !== undefined ? rankOf(rank) : mayHideRank ? undefined : fallback;
   const others = strays.filter((stray) => stray !== ranked);
-  const quote = text([fields.quote].flat().join('\n'));
+  const quote = textOf([fields.quote].flat().join('\n'));
   const [, path, lineInPath] = PLACE.exec(withBackslashes(first(FIELDS.path) ?? '')) ?? [];
   const isPlaced = quote !== undefined && path !== undefined;
 
@@ -73,13 +74,12 @@ export function readFinding(item: unknown, fallback: Claim['severity']): Reading
 
 /** Whether an object that stands outside `findings` is one all the same. */
 export function isFinding(item: unknown): boolean {
-  if (!item || typeof item !== 'object') return false;
   const fields = lowerKeys(item);
   return Object.values(fields).some(isRank) || ('severity' in fields && Object.keys(fields).length > 2);
 }
 
 function isRank(value: unknown): boolean {
-  return /^P[0-3]$/i.test(text(value) ?? '');
+  return /^P[0-3]$/i.test(textOf(value) ?? '');
 }
 
 function rankOf(value: unknown): Claim['severity'] | undefined {
@@ -93,21 +93,13 @@ function withBackslashes(path: string): string {
 
 /** A test that is not all there is dropped; its finding stands without it. */
 function toProof(written: unknown): Proof | undefined {
-  const fields = written && typeof written === 'object' ? lowerKeys(written) : {};
-  const [path, command] = [text(fields.path ?? fields.file), text(fields.command)];
-  const content = text([fields.content ?? fields.code].flat().join('\n'));
+  const fields = lowerKeys(written);
+  const [path, command] = [textOf(fields.path ?? fields.file), textOf(fields.command)];
+  const content = textOf([fields.content ?? fields.code].flat().join('\n'));
   return path && content && command ? { path, content: `${content}\n`, command } : undefined;
-}
-
-export function lowerKeys(object: object): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
-}
-
-export function text(value: unknown): string | undefined {
-  return typeof value === 'string' && value.trim() !== '' ? value.trim() : undefined;
 }
 
 function wordsOf(value: unknown): string {
   if (value && typeof value === 'object') return Object.keys(value).length > 0 ? JSON.stringify(value) : '';
-  return typeof value === 'number' ? String(value) : (text(value) ?? '');
+  return typeof value === 'number' ? String(value) : (textOf(value) ?? '');
 }

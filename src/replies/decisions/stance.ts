@@ -1,7 +1,7 @@
 // Reads the JSON object with which a deliberating seat ends its reply. Every field may be missing or malformed:
 // the prose above it is the work, and is never paid for twice for the sake of a footer.
 import { type ActionStep, type Option, Permission } from '../../protocol/run/deliberation.ts';
-import { findObjects } from '../json.ts';
+import { findObjects, lowerKeys, textOf } from '../json.ts';
 
 export interface Stance {
   /** The reply without the object. */
@@ -52,7 +52,7 @@ function splitFooter(answer: string): { text: string; fields: Record<string, unk
   for (const { index } of [...answer.matchAll(START)].slice(-MAX_STARTS).reverse()) {
     const [head, tail] = [answer.slice(0, index), answer.slice(index)];
     const [object, another] = findObjects(tail).objects;
-    const fields = record(object);
+    const fields = lowerKeys(object);
     const end = tail.lastIndexOf('}') + 1;
     const after = tail
       .slice(end)
@@ -85,12 +85,12 @@ function footerInProse(answer: string): { text: string; fields: Record<string, u
     .slice(-3)
     .map((line) => IN_PROSE.exec(line.slice(0, 200)))
     .flatMap((match) => (match ? [[match[1], match[2]]] : []));
-  return { text: answer, fields: record(Object.fromEntries(said)) };
+  return { text: answer, fields: lowerKeys(Object.fromEntries(said)) };
 }
 
 /** Each question stops the run, so "None" is not one. */
 function toQuestion(item: unknown): string[] {
-  const question = textOf(record(item).question ?? item)?.replace(/^\d+[.)]\s+/, '');
+  const question = textOf(lowerKeys(item).question ?? item)?.replace(/^\d+[.)]\s+/, '');
   return question && !NO_QUESTION.test(question) ? [question] : [];
 }
 
@@ -106,14 +106,14 @@ function toBoolean(value: unknown): boolean | undefined {
 
 /** A label without its basis is only an opinion, so it becomes UNPROVEN. */
 function toOption(item: unknown): Option[] {
-  const fields = record(item);
+  const fields = lowerKeys(item);
   const [option, basis, said] = [
     textOf(fields.option ?? fields.name),
     textOf(fields.basis ?? fields.violation),
     String(fields.label).toUpperCase(),
   ];
   const points = list(fields.points).flatMap((written) => {
-    const { point, taken, reason } = record(written);
+    const { point, taken, reason } = lowerKeys(written);
     const isTaken = toBoolean(taken) ?? false;
     const text = textOf(point);
     return text
@@ -133,7 +133,7 @@ function toOption(item: unknown): Option[] {
 
 /** A step whose needs are unclear is left to a person. */
 function toAction(item: unknown): ActionStep[] {
-  const fields = record(item);
+  const fields = lowerKeys(item);
   const step = textOf(fields.step ?? item);
   const permission = Permission.options.find(
     (name) => name === String(fields.permission).toLowerCase().replaceAll('_', ' '),
@@ -143,13 +143,4 @@ function toAction(item: unknown): ActionStep[] {
 
 function list(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];
-}
-
-function record(value: unknown): Record<string, unknown> {
-  const entries = value && typeof value === 'object' ? Object.entries(value) : [];
-  return Object.fromEntries(entries.map(([key, field]) => [key.toLowerCase(), field]));
-}
-
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value.trim() ? value.trim() : undefined;
 }

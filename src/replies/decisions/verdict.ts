@@ -1,8 +1,8 @@
 // Reads a reviewer's verdict. Whatever is in doubt is unreadable, never a pass.
 import { oneLine } from '../../protocol/text/words.ts';
-import { findObjects } from '../json.ts';
+import { findObjects, lowerKeys, textOf } from '../json.ts';
 import { accept, type Reading, sendBack } from '../reading.ts';
-import { type Claim, isFinding, lowerKeys, type ReadClaim, readFinding, text } from './finding.ts';
+import { type Claim, isFinding, type ReadClaim, readFinding } from './finding.ts';
 
 export type { Claim };
 
@@ -54,7 +54,7 @@ export function readVerdict(answer: string): Reading<Verdict> {
 /** What a reviewer says beside its findings. */
 export function reasonIn(answer: string): string {
   const given = findObjects(answer)
-    .objects.map((object) => text(lowerKeys(object).reason))
+    .objects.map((object) => textOf(lowerKeys(object).reason))
     .find(Boolean);
   return oneLine(given ?? answer.replace(/(```\w*\s*)?\{\s*"verdict"[\s\S]*/i, ''), MAX_REASON_CHARS);
 }
@@ -65,7 +65,7 @@ function fromProse(word: string, answer: string): Verdict {
 }
 
 function wordIn(object: Record<string, unknown>): string | undefined {
-  return /^(pass|fail)(ed)?$/i.exec(text(lowerKeys(object).verdict) ?? '')?.[1]?.toUpperCase();
+  return /^(pass|fail)(ed)?$/i.exec(textOf(lowerKeys(object).verdict) ?? '')?.[1]?.toUpperCase();
 }
 
 function fromObject(object: Record<string, unknown>): Reading<Verdict> {

@@ -1,5 +1,6 @@
 // What a person should notice before they approve: files that run by themselves, and files that look mangled.
 import type { Run } from '../../engine/run.ts';
+import { objectIn } from '../../protocol/text/json.ts';
 import { splitLines } from '../../protocol/text/lines.ts';
 import { bullets } from '../../protocol/text/markup.ts';
 import { type Changeset, describeBit, type FileChange, fileChanges } from '../../protocol/work/changeset.ts';
@@ -80,9 +81,5 @@ function reasonsFor({ path, executable }: FileChange, before: string, after: str
 }
 
 function scriptsIn(json: string): Record<string, unknown> {
-  try {
-    return JSON.parse(json).scripts ?? {};
-  } catch {
-    return {};
-  }
+  return Object(objectIn(json)?.scripts);
 }

@@ -25,7 +25,7 @@ export async function stagedVersions(
     if (!(await project.withholds(prefix + path)))
       versions.set(prefix + path, (await git.file(commit, path)) ?? null);
   });
-  // The project's rules hold for its reviewers even where they are not committed.
+  // Reviewers may need to read on in the project's rules, which hold even where they are not committed.
   for (const path of (await git.fields('ls-files', '--others', '--exclude-standard', '-z')) ?? [])
     if (posix.basename(path) !== 'AGENTS.md' && !versions.has(prefix + path))
       versions.set(prefix + path, null);
