@@ -90,6 +90,7 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     await editor.notification('needs you: Deliver 1 file').waitFor();
     await page.keyboard.type(' some');
     expect(await box.inputValue()).toBe('and then some');
+    expect(await box.evaluate(() => window.scrollY)).toBe(0);
 
     await editor.openFile('notes.txt');
     await editor.reload();

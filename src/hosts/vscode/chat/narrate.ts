@@ -23,8 +23,8 @@ const ICONS: Record<Step['kind'], string> = {
   you: 'account',
   note: 'info',
 };
-/** Chat keeps every line of progress that it is sent. */
-const PROGRESS_MS = 150;
+/** Chat keeps every line of progress that it is sent, so news of the same step comes ever more rarely. */
+const [PROGRESS_MS, MAX_GAP_MS] = [150, 15_000];
 
 export async function narrate(
   editor: Editor,
@@ -57,6 +57,7 @@ class Narrator {
   private state: RunState | undefined;
   private items: Live[] = [];
   private progress = '';
+  private shown = { now: '', at: 0, gap: 0 };
   private resting: NodeJS.Timeout | undefined;
 
   constructor(
@@ -105,8 +106,12 @@ class Narrator {
     ];
     const text = line.filter(Boolean).join(' · ');
     if (text === this.progress || !now) return;
-    this.progress = text;
-    this.stream.progress(literal(text));
+    const gap = this.progress && now === this.shown.now ? Math.min(2 * this.shown.gap, MAX_GAP_MS) : 0;
+    if (Date.now() >= this.shown.at + gap) {
+      this.progress = text;
+      this.shown = { now, at: Date.now(), gap: gap || 2 * PROGRESS_MS };
+      this.stream.progress(literal(text));
+    }
     this.resting = setTimeout(() => {
       this.resting = undefined;
       this.showProgress();
