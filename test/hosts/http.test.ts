@@ -266,6 +266,9 @@ test('remote serving takes two switches, and then reaches no key and no command'
     await post('/runs', { prompt: 'Read it.', attach: [{ kind: 'path', path: home.configFile }] }),
   ).toMatchObject({ http: 400 });
   expect(await post('/runs', { prompt: 'Go.', team: home.configFile })).toMatchObject({ http: 400 });
+  await post('/goals', { prompt: 'Build it.', backend: 'mock' });
+  const { changeset } = await get('/runs/latest/wait');
+  expect(await post('/runs/latest/approve', { changeset, commit: {} })).toMatchObject(forbidden);
   const shown = JSON.stringify([await get('/config'), await get('/seats')]);
   expect(shown).toContain('limits.calls');
   expect(shown).not.toMatch(/my-wrapper|hunter2|make secret/);

@@ -29,6 +29,12 @@ export async function prepareCommit(
   changeset: Changeset,
   branch: string | undefined,
 ): Promise<Prepared> {
+  if (!context.host.authority.includes('roam'))
+    throw new GangError(
+      'forbidden',
+      "A commit runs the project's hooks outside the sandbox, so a remote caller may not ask for one.",
+      'Approve without a commit, or commit on the machine itself.',
+    );
   const { root, blobs } = destinationOf(context, start);
   const paths = changeset.entries.map(({ path }) => path);
   const repository = await readyRepository(new Git(root, machineOf(context.host.env)), paths, branch);

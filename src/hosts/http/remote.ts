@@ -16,7 +16,10 @@ export function remoteOutput(operation: OperationName, output: object): object {
   }
   if (operation !== 'seat.list') return output;
   const { seats, ...rest } = output as OutputOf<'seat.list'>;
-  return { ...rest, seats: seats.map(({ health: { detail, ...health }, ...seat }) => ({ ...seat, health })) };
+  return {
+    ...rest,
+    seats: seats.map(({ health: { detail, ...health }, toolsRefused, ...seat }) => ({ ...seat, health })),
+  };
 }
 
 /** A complaint about the config quotes it. */
