@@ -72,8 +72,8 @@ describe.runIf(hasEditor && tools.bubblewrap)('watching and talking to a run in 
     await panel.getByRole('button', { name: 'Follow Up' }).click();
     await page.locator('.tab.active', { hasText: 'what language' }).waitFor();
     await panel.getByText('Greek.').waitFor();
-    await page.keyboard.type('and more');
-    expect(await box.inputValue()).toBe('and more');
+    // The editor hands the keyboard to a new page after a moment.
+    await expect.poll(() => page.keyboard.type('x').then(() => box.inputValue())).toContain('x');
     await box.fill('');
     expect(seats.cast.prompts('lead').at(-1)).toMatch(/tick 42.*is now in the project.*what language/s);
   });

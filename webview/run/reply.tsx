@@ -20,10 +20,15 @@ export function Reply({ report, steps }: { report: RunReport; steps: Step[] }): 
   const sent = useRef<string>(undefined);
   const kind = replyKind(report);
 
-  // A follow-up's panel takes the place of the one in which the person was typing.
+  // A follow-up's panel takes the place of the one in which the person was typing, so a letter finds the box by itself.
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
-    if (report.continues && document.hasFocus()) field.current?.focus({ preventScroll: true });
+    const take = ({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
+      if (target === document.body && /^\S$/u.test(key) && !(ctrlKey || metaKey || altKey))
+        field.current?.focus({ preventScroll: true });
+    };
+    document.addEventListener('keydown', take);
+    return () => document.removeEventListener('keydown', take);
   }, []);
 
   // It is cleared only once the run has the words.
