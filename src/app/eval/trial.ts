@@ -89,7 +89,7 @@ export async function tryCase(
       first?.usd === null || (usd === null && calls > 0) || priced_calls < answered(events)
         ? null
         : (usd ?? 0) + (first?.usd ?? 0),
-    ms: busyMs(events) + (first?.ms ?? 0),
+    ms: callsMs(events) + (first?.ms ?? 0),
   };
 }
 
@@ -203,16 +203,7 @@ function answered(events: RunEvent[]): number {
     .length;
 }
 
-/** In calls and commands. Waiting for a busy seat says nothing of the line-up. */
-function busyMs(events: RunEvent[]): number {
-  const began = new Map<string, number>();
-  let total = 0;
-  for (const event of events) {
-    if (event.type === 'call.finished') total += event.ms;
-    if (event.type === 'command.started')
-      began.set(event.key.replace(/started$/, 'finished'), Date.parse(event.at));
-    if (event.type === 'command.finished')
-      total += Date.parse(event.at) - (began.get(event.key) ?? Date.parse(event.at));
-  }
-  return total;
+/** Cases wait for each other at seats and at the sandbox, so the time of the whole would say little of a line-up. */
+function callsMs(events: RunEvent[]): number {
+  return events.reduce((total, event) => total + (event.type === 'call.finished' ? event.ms : 0), 0);
 }

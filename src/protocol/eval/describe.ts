@@ -54,7 +54,7 @@ export function standingsTable(report: EvalReport): string[][] {
     ];
   });
   return [
-    ['Line-up', 'Solved', '95% interval', 'Cost per solved', 'Time a case', 'Calls a case', 'Outages'],
+    ['Line-up', 'Solved', '95% interval', 'Cost per solved', 'Model time a case', 'Calls a case', 'Outages'],
     ...rows,
   ];
 }

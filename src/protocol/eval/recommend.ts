@@ -19,7 +19,7 @@ export function recommend(standings: Standing[], pairs: Pair[]): Recommendation 
     .map(({ lineup }) => lineup);
   const ofLead =
     close.length > 0
-      ? `${best.lineup} solved as many as any, but this sample cannot tell it from ${listOf(close)}, so the choice of ${lead} is only a best guess.`
+      ? `${best.lineup} ranks first, but this sample cannot tell it from ${listOf(close)}, so the choice of ${lead} is only a best guess.`
       : rivals.length > 0
         ? `${best.lineup} solved more than every line-up with another lead, by more than chance.`
         : `${lead} is the only lead that was tried.`;
