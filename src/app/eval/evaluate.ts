@@ -117,6 +117,11 @@ export async function runEvaluation(choice: Choice, parts: Parts, stop: AbortSig
   };
 }
 
+export async function usualLineups(parts: Parts): Promise<string[]> {
+  const setup = await loadSetup(parts.host);
+  return new Lineups(parts, setup, await seatStatuses(setup, parts.pool)).usual();
+}
+
 export async function latestReport(parts: Parts): Promise<EvalReport> {
   const selection = readSelection(parts.store);
   if (!selection)

@@ -54,7 +54,7 @@ export class Lineups {
     return lead !== undefined && this.ofSeats(lead, checker).id === id;
   }
 
-  private usual(): string[] {
+  usual(): string[] {
     const lead = (this.healthy.find(({ roles }) => roles.includes('lead')) ?? this.healthy[0])?.id;
     const [checker] = reviewersFor(
       { roster: this.healthy, roles: this.setup.config.roles },

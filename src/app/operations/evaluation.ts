@@ -20,6 +20,8 @@ export const evaluation: Handlers<keyof typeof EVALUATION> = {
       cases: await (await load()).exportCases(choice, parts, signal),
     })),
 
+  'eval.lineups': async (_input, parts) => ({ lineups: await (await load()).usualLineups(parts) }),
+
   async 'eval.progress'(_input, { evaluator: { progress }, runner }) {
     const spent = progress?.phase === 'runs' && runner.shared?.usage;
     return {

@@ -54,6 +54,12 @@ export const EVALUATION = {
     input: choice,
     output: z.object({ cases: z.string() }),
   },
+  'eval.lineups': {
+    summary: 'Name the line-ups that an evaluation tries by default.',
+    authority: 'read',
+    input: z.object({}),
+    output: z.object({ lineups: z.array(z.string()) }),
+  },
   'eval.progress': {
     summary: 'How far the evaluation of this process has come.',
     authority: 'read',

@@ -4,7 +4,6 @@ import type { App } from '../../../app/app.ts';
 import { describeEstimate, describeYield } from '../../../protocol/eval/describe.ts';
 import type { EvalReport } from '../../../protocol/eval/report.ts';
 import { toProblem } from '../../../protocol/problem.ts';
-import { canWork } from '../../../protocol/seats.ts';
 import { paragraphs } from '../../../protocol/text/markup.ts';
 import { listOf } from '../../../protocol/text/words.ts';
 import type { Editor } from '../editor.ts';
@@ -41,14 +40,9 @@ async function evaluate(app: App, page: EvaluationPage): Promise<void> {
 
 /** Empty where there is no seat to choose, which the evaluation then explains. */
 async function pickLineups(app: App): Promise<string[] | undefined> {
-  const seats = (await app.call('seat.list', {})).seats.filter(canWork);
+  const { lineups: usual } = await app.call('eval.lineups', {});
+  const seats = (await app.call('seat.list', {})).seats.filter(({ id }) => usual.includes(id));
   if (seats.length === 0) return [];
-  const lead = seats.find((seat) => seat.lead);
-  const others = seats.filter((seat) => seat !== lead);
-  const checker =
-    others.find(({ roles }) => roles.includes('reviewer')) ??
-    others.find(({ family }) => family !== lead?.family) ??
-    others[0];
   const items = [
     ...seats.map(({ id, model }) => ({
       label: id,
@@ -61,10 +55,10 @@ async function pickLineups(app: App): Promise<string[] | undefined> {
         .map((other) => ({
           label: `${one.id}+${other.id}`,
           description: `${one.id}, checked by ${other.id}`,
-          picked: one === lead && other === checker,
+          picked: usual.includes(`${one.id}+${other.id}`),
         })),
     ),
-    ...(others.length > 0 ? ['best-of-n', 'consensus', 'goal'] : []).map((label) => ({
+    ...(seats.length > 1 ? ['best-of-n', 'consensus', 'goal'] : []).map((label) => ({
       label,
       description: 'a mode, with every seat',
     })),
